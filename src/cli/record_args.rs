@@ -1,0 +1,1 @@
+//! The RECORD argument and its flags.

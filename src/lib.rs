@@ -1,0 +1,17 @@
+//! A Hex engine for the CPU.
+#![allow(dead_code, unused_imports)]
+
+mod board;
+mod cli;
+mod counters;
+mod engine;
+mod game;
+mod knowledge;
+mod record;
+mod render;
+mod solver;
+mod store;
+mod tournament;
+
+pub use cli::run_command_line;
+pub use game::{Cell, Color, Game, Move, Position, RuleError, Size};

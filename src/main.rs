@@ -1,0 +1,5 @@
+//! The `hein` program.
+
+fn main() -> std::process::ExitCode {
+    hein::run_command_line()
+}

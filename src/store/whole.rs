@@ -1,0 +1,61 @@
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// A failed file operation, with the file's name.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {cause}", path.display())]
+pub(crate) struct FileError {
+    action: &'static str,
+    path: PathBuf,
+    cause: io::Error,
+}
+
+impl FileError {
+    /// For `map_err`: `action` completes "cannot ...".
+    pub fn on(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> FileError {
+        move |cause| FileError { action, path: path.to_owned(), cause }
+    }
+}
+
+/// Writes a hidden file beside `path` and renames it, so that no reader sees a part of it.
+pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> Result<(), FileError> {
+    let write = || {
+        // A rename would put a plain file in the place of a device or a pipe, such as /dev/stdout.
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return std::fs::write(path, contents);
+        }
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
+        // Opened by hand, because tempfile's own files are private to their owner.
+        let mut file = tempfile::Builder::new()
+            .prefix(".hein-")
+            .suffix(".part")
+            .make_in(folder.unwrap_or(Path::new(".")), |name| std::fs::File::create_new(name))?;
+        file.as_file_mut().write_all(contents)?;
+        file.as_file().sync_data()?;
+        file.persist(target).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(FileError::on("write", path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn replaces_a_file_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.txt");
+        write_whole(&path, b"first").unwrap();
+        write_whole(&path, b"second").unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), b"second");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_failure_names_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let error = write_whole(&folder.path().join("missing/out.txt"), b"").unwrap_err();
+        assert!(error.to_string().contains("out.txt"), "{error}");
+    }
+}
