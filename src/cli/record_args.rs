@@ -1,1 +1,187 @@
-//! The RECORD argument and its flags.
+//! The RECORD argument and its flags, for every command that takes a game.
+
+use std::ffi::OsString;
+use std::fs::Metadata;
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use anyhow::{Context, anyhow, bail};
+
+use super::output::{print_error, usage_error};
+use crate::game::{Game, Size};
+use crate::record::{NodeId, Reader, Record, RecordError};
+
+#[derive(clap::Args)]
+pub struct RecordArgs {
+    /// An SGF file, - for stdin, a HexWorld or trmph link, or a move list such as "a2 swap c3"
+    #[arg(value_name = "RECORD")]
+    record: Option<OsString>,
+
+    /// The board of a move list, as N or COLUMNSxROWS; with no RECORD, the empty board
+    #[arg(long, value_name = "N")]
+    pub size: Option<Size>,
+
+    /// Take the position after N moves
+    #[arg(long = "move", value_name = "N")]
+    pub moves: Option<usize>,
+
+    /// Take only game N of a file of many, counted from 1
+    #[arg(long, value_name = "N")]
+    game: Option<NonZeroUsize>,
+}
+
+/// One game of the input.
+pub struct Chosen {
+    /// Its place in the input, counted from 1.
+    pub number: usize,
+    /// Whether the command goes through several games, and should say which this is.
+    pub one_of_many: bool,
+    pub record: Record,
+    /// The node that `--move` asks for, or else the one that the record shows: as a rule its last.
+    pub node: NodeId,
+    /// The game up to that node.
+    pub game: Game,
+}
+
+type Games = Box<dyn Iterator<Item = Result<Record, RecordError>>>;
+
+impl RecordArgs {
+    /// Runs `action` on each chosen game. A game that is bad, or that `action` fails on, is
+    /// reported and the rest go on; the result is then an error. A failure to print ends the run.
+    pub fn for_each(
+        &self,
+        mut action: impl FnMut(Chosen) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        if self.game.is_some() {
+            return action(self.one()?);
+        }
+        let mut games = self.games()?.peekable();
+        let (mut count, mut bad) = (0, 0);
+        while let Some(record) = games.next() {
+            count += 1;
+            let one_of_many = count > 1 || games.peek().is_some();
+            let done = self.choose(record, count, one_of_many).and_then(|chosen| {
+                let done = action(chosen);
+                if one_of_many { done.with_context(|| self.name(Some(count))) } else { done }
+            });
+            match done {
+                Ok(()) => {}
+                Err(error)
+                    if !one_of_many || error.is::<io::Error>() || error.is::<clap::Error>() =>
+                {
+                    return Err(error);
+                }
+                Err(error) => {
+                    print_error(error);
+                    bad += 1;
+                }
+            }
+        }
+        if bad > 0 {
+            bail!("{bad} of {count} games failed");
+        }
+        Ok(())
+    }
+
+    /// The game for a command that takes just one: the only one, or the one that `--game` names.
+    pub fn one(&self) -> anyhow::Result<Chosen> {
+        let mut games = self.games()?;
+        let number = self.game.map_or(1, NonZeroUsize::get);
+        let before = games.by_ref().take(number - 1).count();
+        let record = games
+            .next()
+            .with_context(|| format!("there is no game {number}: the input has {before}"))?;
+        if self.game.is_none()
+            && let more @ 1.. = games.count()
+        {
+            bail!("the input has {} games: choose one with --game N", more + 1);
+        }
+        self.choose(record, number, false)
+    }
+
+    /// Refuses an output file that is the input, by whatever name.
+    pub fn check_output(&self, output: &Path) -> anyhow::Result<()> {
+        let same = match self.file() {
+            Some(input) => {
+                input
+                    .canonicalize()
+                    .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
+                    || is_same_file(input.metadata(), output)
+            }
+            None => self.is_stdin() && is_same_file(Path::new("/dev/stdin").metadata(), output),
+        };
+        if same && output.is_file() {
+            bail!("{} is the input: write to another file", output.display());
+        }
+        Ok(())
+    }
+
+    fn is_stdin(&self) -> bool {
+        self.record.as_ref().is_some_and(|record| record == "-")
+    }
+
+    fn file(&self) -> Option<&Path> {
+        self.record.as_ref().map(Path::new).filter(|path| !self.is_stdin() && path.exists())
+    }
+
+    fn games(&self) -> anyhow::Result<Games> {
+        let record = self.record.as_ref().map(|record| record.to_string_lossy());
+        let reader = match (record.as_deref(), self.file(), self.size) {
+            (None | Some(""), _, Some(size)) => {
+                return Ok(Box::new([Ok(Record::new(size))].into_iter()));
+            }
+            (None, ..) => return Err(usage_error("give a RECORD, or --size N for an empty board")),
+            (Some("-"), ..) => {
+                Reader::from_stream(io::stdin().lock(), self.size).context("stdin")?
+            }
+            (_, Some(path), _) => Reader::open(path, self.size).with_context(|| self.name(None))?,
+            (Some(text), ..) if text.trim().is_empty() || Reader::looks_like_record(text) => {
+                Reader::new(text, self.size)
+            }
+            (Some(text), ..) => {
+                return Err(match std::fs::metadata(text) {
+                    Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+                        anyhow!("cannot read {text:?}: {cause}")
+                    }
+                    _ => anyhow!("no such file: {text:?} (nor is it a link or a move list)"),
+                });
+            }
+        };
+        Ok(Box::new(reader))
+    }
+
+    fn choose(
+        &self,
+        record: Result<Record, RecordError>,
+        number: usize,
+        one_of_many: bool,
+    ) -> anyhow::Result<Chosen> {
+        let chosen = record.and_then(|record| {
+            let node = record.node_after(self.moves)?;
+            Ok(Chosen { number, one_of_many, game: record.game_at(node), node, record })
+        });
+        chosen.with_context(|| self.name((one_of_many || self.game.is_some()).then_some(number)))
+    }
+
+    /// The input, and a game of it, as a message names them.
+    fn name(&self, game: Option<usize>) -> String {
+        let input = match self.file() {
+            Some(path) => path.display().to_string(),
+            None => (if self.is_stdin() { "stdin" } else { "the record" }).to_owned(),
+        };
+        game.map_or_else(|| input.clone(), |number| format!("{input}, game {number}"))
+    }
+}
+
+#[cfg(unix)]
+fn is_same_file(input: io::Result<Metadata>, output: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let identity = |file: Metadata| (file.dev(), file.ino());
+    input.is_ok_and(|input| output.metadata().ok().map(identity) == Some(identity(input)))
+}
+
+#[cfg(not(unix))]
+fn is_same_file(_: io::Result<Metadata>, _: &Path) -> bool {
+    false
+}

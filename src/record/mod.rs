@@ -1,1 +1,20 @@
-//! The record layer.
+//! Game records: SGF in its dialects, HexWorld and trmph links, and typed move lists.
+//!
+//! Every format reads into one [`Record`], in our own terms: Black moves first, and each swap has
+//! its true meaning. docs/records.md lists what is read and written.
+
+mod encoding;
+mod error;
+mod link;
+mod move_list;
+mod node;
+mod reader;
+mod sgf;
+mod tree;
+
+pub(crate) use error::RecordError;
+pub(crate) use link::write_hexworld;
+pub(crate) use move_list::{read_move_list, write_move_list};
+pub(crate) use node::Node;
+pub(crate) use reader::Reader;
+pub(crate) use tree::{NodeId, Record};

@@ -1,1 +1,10 @@
-//! The render layer.
+//! A position with marks on it, drawn as text or as SVG.
+
+mod diagram;
+mod heat;
+mod svg;
+mod text;
+
+pub(crate) use diagram::Diagram;
+pub(crate) use svg::escape_markup;
+pub(crate) use text::printable;
