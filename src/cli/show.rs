@@ -189,7 +189,7 @@ fn players(record: &Record) -> Option<String> {
 fn status(chosen: &Chosen) -> String {
     let (record, game) = (&chosen.record, &chosen.game);
     let last = game.moves().enumerate().last().map_or(String::new(), |(index, (color, played))| {
-        format!("Move {}: {} {played}. ", index + 1, color.title())
+        format!("Move {}: {played} by {}. ", index + 1, color.title())
     });
     let at_end = record.main_line().last() == Some(chosen.node);
     let to_move = game.position().to_move().title();

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::RuleError;
+use crate::game::{Cell, RuleError, Size};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Cause {
@@ -10,10 +10,12 @@ pub(crate) enum Cause {
     Empty,
     #[error("the input is too large: the limit is 256 MiB")]
     TooLarge,
-    #[error("the game is too large: the limit is {0} moves, nodes and values")]
+    #[error("the game is too large: the limit is {0} moves, stones and other values")]
     GameTooLarge(usize),
     #[error("the board is too large: {0}")]
     BoardTooLarge(RuleError),
+    #[error("{0} is off the board, which is {1}")]
+    OffBoard(Cell, Size),
     #[error("the record is cut off {0}")]
     CutOff(&'static str),
     #[error("expected {expected}, found {found:?}")]
@@ -40,6 +42,7 @@ impl From<RuleError> for Cause {
     fn from(error: RuleError) -> Cause {
         match error {
             RuleError::SizeLimit(1.., 1..) => Cause::BoardTooLarge(error),
+            RuleError::OffBoard(cell, size) => Cause::OffBoard(cell, size),
             _ => Cause::Rule(error),
         }
     }

@@ -35,7 +35,9 @@ pub(super) fn has_record(line: &str) -> bool {
 
 fn is_fragment(line: &str) -> bool {
     line.trim().strip_prefix('#').is_some_and(|rest| {
-        leading(rest, u8::is_ascii_digit) > 0 && !rest.contains(char::is_whitespace)
+        leading(rest, u8::is_ascii_digit) > 0
+            && rest.contains(',')
+            && !rest.contains(char::is_whitespace)
     })
 }
 
@@ -70,7 +72,7 @@ pub(super) fn read_next(text: &str, offset: &mut usize) -> Option<Result<Record,
 fn read_line(line: &str) -> Result<Record, RecordError> {
     let (hexworld, trmph) = (find_word(line, HEXWORLD), find_word(line, TRMPH));
     let link_start = hexworld.or(trmph).or(line.find('#')).unwrap_or(0);
-    let is_end = |found: char| found.is_whitespace() || "\"'<>)]".contains(found);
+    let is_end = |found: char| found.is_whitespace() || "\"'`<>)]".contains(found);
     let link = line[link_start..].split(is_end).next().unwrap_or("").trim_end_matches(['.', ';']);
     let Some((address, fragment)) = link.split_once('#') else {
         return Err(Cause::NoMoves("this link", "copy all of it, with the part after the #").into());

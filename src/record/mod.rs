@@ -10,6 +10,8 @@ mod move_list;
 mod node;
 mod reader;
 mod sgf;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 pub(crate) use error::RecordError;

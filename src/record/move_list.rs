@@ -68,7 +68,7 @@ pub(super) fn looks_like_moves(line: &str) -> bool {
 }
 
 fn is_separator(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | ';' | '"' | '\'' | '\u{200b}')
+    character.is_whitespace() || matches!(character, ',' | ';' | '"' | '\'' | '`' | '\u{200b}')
 }
 
 /// The length of the separators and the move number that stand before the next move.

@@ -3,6 +3,8 @@
 mod diagram;
 mod heat;
 mod svg;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub(crate) use diagram::Diagram;

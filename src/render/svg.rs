@@ -8,7 +8,7 @@ use crate::game::{Cell, Color, Size};
 const RADIUS: f64 = 24.0;
 const PITCH: f64 = RADIUS * 1.732_050_8;
 /// From the picture's side to the centre of the nearest cell.
-const MARGIN: f64 = 66.0;
+const MARGIN: f64 = 72.0;
 const LINE_HEIGHT: f64 = 22.0;
 
 const PAPER: &str = "#f4f1ea";
@@ -211,7 +211,7 @@ impl Canvas {
         }
         if let Some(label) = &look.label {
             let ink = look.stone.map_or(INK, |color| stone_fill(color.opponent()));
-            let room = if look.stone.is_some() { 40.0 } else { 52.0 };
+            let room = if look.stone.is_some() { 38.0 } else { 42.0 };
             let font_size = (room / label.chars().count() as f64).min(15.0);
             self.text(center, font_size, &format!("fill=\"{ink}\" font-weight=\"600\""), label);
         }

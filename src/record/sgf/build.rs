@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::dialect::{Dialect, exchange_players};
 use super::read_cell;
-use super::syntax::{Tree, Value};
+use super::syntax::{MAX_PARTS, Tree, Value};
 use crate::game::{Cell, Color, Game, Move, RuleError, Setup, Size, Step};
 use crate::record::error::Cause;
 use crate::record::{Node, NodeId, Record, RecordError};
@@ -15,7 +15,13 @@ pub(super) fn record(tree: &Tree) -> Result<Record, RecordError> {
         Some(size) => size.text.replace(':', "x").replace(' ', "").parse().map_err(at(size))?,
         None => Size::default(),
     };
-    let mut builder = Builder { tree, dialect, record: Record::new(size), game: Game::new(size) };
+    let mut builder = Builder {
+        tree,
+        dialect,
+        record: Record::new(size),
+        game: Game::new(size),
+        setup_stones: 0,
+    };
     let mut path: Vec<Reached> = Vec::new();
     for (index, node) in tree.nodes.iter().enumerate() {
         while path.pop_if(|reached| Some(reached.index) != node.parent).is_some() {}
@@ -56,6 +62,8 @@ struct Builder<'a> {
     dialect: Dialect,
     record: Record,
     game: Game,
+    /// Counted apart from the values, since one range can name a whole board.
+    setup_stones: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -121,7 +129,7 @@ impl<'a> Builder<'a> {
         Ok(Step::Move(color, played))
     }
 
-    fn sort(&self, index: usize) -> Result<Parts<'a>, RecordError> {
+    fn sort(&mut self, index: usize) -> Result<Parts<'a>, RecordError> {
         let mut parts = Parts::default();
         for value in self.tree.values(index) {
             match &*value.name {
@@ -133,6 +141,10 @@ impl<'a> Builder<'a> {
                 "AB" | "AW" | "AE" => {
                     let stone = value.name[1..].parse().ok();
                     let cells = self.cells(&value.text).map_err(at(value))?;
+                    self.setup_stones += cells.len();
+                    if self.setup_stones > MAX_PARTS {
+                        return Err(Cause::GameTooLarge(MAX_PARTS).at(value.offset));
+                    }
                     parts.stones.extend(cells.into_iter().map(|cell| (cell, stone)));
                 }
                 "PL" => parts.to_move = Some(value.text.trim().parse().map_err(at(value))?),

@@ -8,7 +8,7 @@ use crate::record::error::Cause;
 use crate::record::reader::{find_word, leading};
 
 /// The nodes and values of one game; this bounds the memory that a file can claim.
-const MAX_PARTS: usize = 4_000_000;
+pub(super) const MAX_PARTS: usize = 4_000_000;
 
 /// Properties that only a root has: a variation that opens with one is the next game.
 const ROOT_ONLY: [&str; 5] = ["FF", "GM", "SZ", "AP", "CA"];
