@@ -7,6 +7,7 @@ mod counters;
 mod engine;
 mod game;
 mod knowledge;
+mod net;
 mod record;
 mod render;
 mod solver;

@@ -1,0 +1,188 @@
+//! One layer, and the loop that applies it.
+//!
+//! Activations lie in planes, one for each group of channels, and a plane covers the board and a
+//! ring round it. A run of cells in one row keeps its sums in registers while the weights pass by.
+
+use super::{GROUP, Job, Lane, Lanes, WeightTile};
+use crate::game::Size;
+
+/// The row and column steps to a cell's neighbours and to itself, in the order of the weights.
+pub(in crate::net) const TAPS: [(isize, isize); 7] =
+    [(-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0)];
+
+/// The weights between a group of inputs and a group of outputs: by tap, then by four inputs.
+type GroupWeights = [[WeightTile; GROUP / 4]; TAPS.len()];
+
+pub(in crate::net) struct Convolution {
+    input_groups: usize,
+    /// By output group, then by input group.
+    weights: Vec<GroupWeights>,
+    biases: Vec<i32>,
+    scales: Vec<f32>,
+}
+
+impl Convolution {
+    /// Takes weights by output, tap and input. `None` if a scaled sum could overflow 32 bits, where
+    /// the instruction sets would disagree.
+    pub fn new(weights: &[i8], biases: Vec<i32>, scales: Vec<f32>) -> Option<Convolution> {
+        if biases.iter().any(|bias| bias.unsigned_abs() > 1 << 26)
+            || scales.iter().any(|scale| scale.abs() > 16.0)
+        {
+            return None;
+        }
+        let inputs = weights.len() / biases.len() / TAPS.len();
+        let input_groups = inputs / GROUP;
+        let mut packed = vec![GroupWeights::default(); biases.len() / GROUP * input_groups];
+        for (index, &weight) in weights.iter().enumerate() {
+            let (output, tap, input) =
+                (index / inputs / TAPS.len(), index / inputs % TAPS.len(), index % inputs);
+            let tiles = &mut packed[output / GROUP * input_groups + input / GROUP][tap];
+            tiles[input % GROUP / 4].0[output % GROUP][input % 4] = weight;
+        }
+        Some(Convolution { input_groups, weights: packed, biases, scales })
+    }
+
+    pub fn weight_count(&self) -> usize {
+        self.weights.len() * size_of::<GroupWeights>()
+    }
+}
+
+/// The shape of the planes, and which way round the network looks at them.
+pub(in crate::net) struct Grid {
+    pub width: usize,
+    height: usize,
+    /// From a cell's upper left corner to each of its taps.
+    taps: [usize; TAPS.len()],
+}
+
+impl Grid {
+    /// Mirroring or turning the taps has the effect of doing so to the board, and moves no data.
+    pub fn new(size: Size, mirrored: bool, half_turn: bool) -> Grid {
+        let taps = TAPS.map(|(row, column)| {
+            let (row, column) = if mirrored { (column, row) } else { (row, column) };
+            let (row, column) = if half_turn { (-row, -column) } else { (row, column) };
+            (row + 1) as usize * (size.width() + 2) + (column + 1) as usize
+        });
+        Grid { width: size.width(), height: size.height(), taps }
+    }
+
+    fn stride(&self) -> usize {
+        self.width + 2
+    }
+
+    pub fn area(&self) -> usize {
+        self.stride() * (self.height + 2)
+    }
+
+    /// The rows of a plane, without the ring.
+    #[inline(always)]
+    pub fn rows<'a>(&self, plane: &'a [Lane]) -> impl Iterator<Item = &'a [Lane]> {
+        plane.chunks(self.stride()).skip(1).take(self.height).map(|row| &row[1..=self.width])
+    }
+}
+
+/// Applies a layer. With `residual`, what `output` holds is added before the activation is clamped.
+pub(in crate::net) fn convolve<L: Lanes>(
+    lanes: L,
+    layer: &Convolution,
+    grid: &Grid,
+    input: &[Lane],
+    output: &mut [Lane],
+    residual: bool,
+) {
+    let groups = layer.biases.len() / GROUP;
+    let runs = grid.width.div_ceil(L::CELLS);
+    for group in (0..groups).step_by(L::GROUPS) {
+        let mut column = 0;
+        for run in 0..runs {
+            let cells = (grid.width - column) / (runs - run);
+            let strip = Strip { layer, grid, input, output, residual, group, column };
+            macro_rules! by_shape {
+                ($($cells:literal)*) => {
+                    match cells {
+                        $($cells if const { $cells <= L::CELLS } => {
+                            if const { L::GROUPS == 2 } && group + 1 < groups {
+                                lanes.run(Shaped::<$cells, 2>(strip))
+                            } else {
+                                lanes.run(Shaped::<$cells, 1>(strip))
+                            }
+                        })*
+                        _ => unreachable!("no kernel keeps {cells} cells in registers"),
+                    }
+                };
+            }
+            by_shape!(1 2 3 4 5 6 7 8 9 10 11 12 13);
+            column += cells;
+        }
+    }
+}
+
+/// Some columns of every row, and some groups of the output channels.
+struct Strip<'a> {
+    layer: &'a Convolution,
+    grid: &'a Grid,
+    input: &'a [Lane],
+    output: &'a mut [Lane],
+    residual: bool,
+    group: usize,
+    column: usize,
+}
+
+/// A strip whose counts are constants, so that its sums can live in registers.
+struct Shaped<'a, const CELLS: usize, const GROUPS: usize>(Strip<'a>);
+
+impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> {
+    type Result = ();
+
+    #[inline(always)]
+    #[allow(
+        clippy::needless_range_loop,
+        reason = "plain loops over constants unroll into registers"
+    )]
+    fn run<L: Lanes>(self, lanes: L) {
+        let Strip { layer, grid, input, output, residual, group: first_group, column } = self.0;
+        let biases = &layer.biases.as_chunks().0[first_group..][..GROUPS];
+        let scales = &layer.scales.as_chunks().0[first_group..][..GROUPS];
+        let weights = &layer.weights[first_group * layer.input_groups..];
+
+        for row in 0..grid.height {
+            let corner = row * grid.stride() + column;
+            let mut sums = [[lanes.start(&biases[0]); CELLS]; GROUPS];
+            for group in 1..GROUPS {
+                sums[group] = [lanes.start(&biases[group]); CELLS];
+            }
+            for input_group in 0..layer.input_groups {
+                for tap in 0..TAPS.len() {
+                    let cells =
+                        &input[input_group * grid.area() + corner + grid.taps[tap]..][..CELLS];
+                    for quad in 0..GROUP / 4 {
+                        let mut tiles = [lanes.load(&weights[input_group][tap][quad]); GROUPS];
+                        for group in 1..GROUPS {
+                            tiles[group] = lanes.load(
+                                &weights[group * layer.input_groups + input_group][tap][quad],
+                            );
+                        }
+                        for cell in 0..CELLS {
+                            let activations = cells[cell].as_chunks().0[quad];
+                            for group in 0..GROUPS {
+                                sums[group][cell] = lanes.multiply_add(
+                                    sums[group][cell],
+                                    activations,
+                                    tiles[group],
+                                );
+                            }
+                        }
+                    }
+                }
+            }
+            for group in 0..GROUPS {
+                let cells = &mut output
+                    [(first_group + group) * grid.area() + corner + grid.stride() + 1..][..CELLS];
+                for cell in 0..CELLS {
+                    let added = if residual { cells[cell] } else { Lane::default() };
+                    cells[cell] = lanes.finish(sums[group][cell], &scales[group], &added);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The 8-bit convolution, on whichever instruction set the CPU has.
+//!
+//! One loop ([`convolve`]) serves every set; a set supplies the few vector steps of [`Lanes`]. All
+//! agree bit for bit: the sums are exact, since 7-bit activations keep AVX2's 16-bit pair sums from
+//! saturating, and the one float product is rounded alike everywhere.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod convolution;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod scalar;
+
+use std::hint::black_box;
+
+pub(super) use convolution::{Convolution, Grid, TAPS, convolve};
+
+/// Channels are stored and computed in groups of this many.
+pub(super) const GROUP: usize = 16;
+pub(super) const MAX_ACTIVATION: u8 = 127;
+
+/// One group of channels of one cell.
+pub(super) type Lane = [u8; GROUP];
+
+/// The weights from four input channels to each channel of a group.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct WeightTile([[i8; 4]; GROUP]);
+
+/// The vector steps of one instruction set. A value of the type proves that the CPU has the set.
+pub(super) trait Lanes: Copy {
+    /// The running sums of one group of channels.
+    type Sums: Copy;
+    type Weights: Copy;
+    /// How many cells, and how many groups of each, fit the registers at once.
+    const CELLS: usize;
+    const GROUPS: usize;
+
+    fn start(self, biases: &[i32; GROUP]) -> Self::Sums;
+    fn load(self, weights: &WeightTile) -> Self::Weights;
+    /// Adds four activations times their weights to each sum.
+    fn multiply_add(
+        self,
+        sums: Self::Sums,
+        activations: [u8; 4],
+        weights: Self::Weights,
+    ) -> Self::Sums;
+    /// Scales the sums, rounds them half to even, adds `residual`, and clamps them to activations.
+    fn finish(self, sums: Self::Sums, scales: &[f32; GROUP], residual: &Lane) -> Lane;
+    /// Runs a job in a function that is compiled for this set.
+    fn run<J: Job>(self, job: J) -> J::Result;
+}
+
+/// Work that is written once for all instruction sets. `run` must be inlined to gain from one.
+pub(super) trait Job {
+    type Result;
+
+    fn run<L: Lanes>(self, lanes: L) -> Self::Result;
+}
+
+/// An instruction set that this CPU has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Kernel(Set);
+
+#[derive(Clone, Copy, Debug)]
+enum Set {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    AvxVnni(avx2::Avx2<true>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2<false>),
+    #[cfg(target_arch = "aarch64")]
+    NeonDot(neon::Neon<true>),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon<false>),
+    Scalar,
+}
+
+impl Kernel {
+    /// The kernels that run here, fastest first. The last is the scalar one.
+    pub fn available() -> impl Iterator<Item = Kernel> {
+        let sets = [
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Set::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Set::AvxVnni),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Set::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Set::NeonDot),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Set::Neon),
+            Some(Set::Scalar),
+        ];
+        sets.into_iter().flatten().map(Kernel)
+    }
+
+    pub fn fastest() -> Kernel {
+        Kernel::available().next().unwrap_or(Kernel(Set::Scalar))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512(_) => "avx512-vnni",
+            #[cfg(target_arch = "x86_64")]
+            Set::AvxVnni(_) => "avx-vnni",
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Set::NeonDot(_) => "neon-dotprod",
+            #[cfg(target_arch = "aarch64")]
+            Set::Neon(_) => "neon",
+            Set::Scalar => "scalar",
+        }
+    }
+
+    pub(super) fn run<J: Job>(self, job: J) -> J::Result {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx512(lanes) => lanes.run(job),
+            #[cfg(target_arch = "x86_64")]
+            Set::AvxVnni(lanes) => lanes.run(job),
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2(lanes) => lanes.run(job),
+            #[cfg(target_arch = "aarch64")]
+            Set::NeonDot(lanes) => lanes.run(job),
+            #[cfg(target_arch = "aarch64")]
+            Set::Neon(lanes) => lanes.run(job),
+            Set::Scalar => scalar::Scalar.run(job),
+        }
+    }
+
+    /// Runs the kernel's multiply-add alone, on registers, as a yardstick for the trunk.
+    /// Returns the number of multiply-adds done.
+    pub fn bare_loop(self, rounds: usize) -> usize {
+        self.run(BareLoop(rounds))
+    }
+}
+
+struct BareLoop(usize);
+
+impl Job for BareLoop {
+    type Result = usize;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) -> usize {
+        const MOST: usize = 16;
+        let chains = MOST.min(L::CELLS * L::GROUPS);
+        let mut sums = [lanes.start(&[0; GROUP]); MOST];
+        for sum in &mut sums {
+            *sum = lanes.start(black_box(&[0; GROUP]));
+        }
+        let weights = lanes.load(black_box(&WeightTile::default()));
+        // Fresh activations for every product, or the compiler would compute it only once.
+        let activations = black_box([[[1; 4]; MOST]; 8]);
+        for round in 0..self.0 {
+            for chain in 0..chains {
+                sums[chain] = lanes.multiply_add(
+                    sums[chain],
+                    activations[round % 8][chain / L::GROUPS],
+                    weights,
+                );
+            }
+        }
+        for sum in sums {
+            black_box(lanes.finish(sum, &[1.0; GROUP], &Lane::default()));
+        }
+        self.0 * chains * size_of::<WeightTile>()
+    }
+}

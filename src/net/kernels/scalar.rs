@@ -1,0 +1,51 @@
+//! Plain Rust: the definition that the other kernels must match, and the fallback.
+
+use std::array::from_fn;
+
+use super::{GROUP, Job, Lane, Lanes, MAX_ACTIVATION, WeightTile};
+
+#[derive(Clone, Copy)]
+pub struct Scalar;
+
+impl Lanes for Scalar {
+    type Sums = [i32; GROUP];
+    type Weights = WeightTile;
+    const CELLS: usize = 1;
+    const GROUPS: usize = 1;
+
+    #[inline]
+    fn start(self, biases: &[i32; GROUP]) -> Self::Sums {
+        *biases
+    }
+
+    #[inline]
+    fn load(self, weights: &WeightTile) -> WeightTile {
+        *weights
+    }
+
+    #[inline]
+    fn multiply_add(
+        self,
+        sums: Self::Sums,
+        activations: [u8; 4],
+        weights: WeightTile,
+    ) -> Self::Sums {
+        from_fn(|output| {
+            let products = (0..4)
+                .map(|input| i32::from(activations[input]) * i32::from(weights.0[output][input]));
+            products.fold(sums[output], i32::wrapping_add)
+        })
+    }
+
+    #[inline]
+    fn finish(self, sums: Self::Sums, scales: &[f32; GROUP], residual: &Lane) -> Lane {
+        from_fn(|channel| {
+            let scaled = (sums[channel] as f32 * scales[channel]).round_ties_even() as i32;
+            (scaled + i32::from(residual[channel])).clamp(0, MAX_ACTIVATION.into()) as u8
+        })
+    }
+
+    fn run<J: Job>(self, job: J) -> J::Result {
+        job.run(self)
+    }
+}

@@ -1,0 +1,48 @@
+//! The network: a residual tower of seven-tap hex convolutions in 8 bits, for a board of any size.
+//!
+//! It sees a position as the mover's, who joins top to bottom, and gives a value and a logit for
+//! each cell. `training/` makes its weights.
+
+mod features;
+mod file;
+mod heads;
+mod inference;
+mod kernels;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, LazyLock};
+
+pub(crate) use features::input_planes;
+pub(crate) use file::NetworkError;
+pub(crate) use inference::{Inference, Output};
+pub(crate) use kernels::Kernel;
+
+/// The weights of one network.
+pub(crate) struct Network {
+    /// Reads the input planes.
+    stem: kernels::Convolution,
+    /// The residual blocks.
+    tower: Vec<[kernels::Convolution; 2]>,
+    heads: heads::Heads,
+}
+
+impl Network {
+    /// The network that is compiled in.
+    pub fn shipped() -> Arc<Network> {
+        static SHIPPED: LazyLock<Arc<Network>> = LazyLock::new(|| {
+            Arc::new(Network::decode(include_bytes!("shipped.net")).expect("the tests load it"))
+        });
+        SHIPPED.clone()
+    }
+
+    /// The multiply-adds of the convolutions, for each cell of the board.
+    pub fn multiply_adds_per_cell(&self) -> usize {
+        self.tower
+            .iter()
+            .flatten()
+            .chain([&self.stem])
+            .map(kernels::Convolution::weight_count)
+            .sum()
+    }
+}

@@ -1,0 +1,64 @@
+//! What the binary formats share: a header with a version, and a reader that cannot overrun.
+
+/// Why bytes are not a sound file of their format.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum FormatError {
+    #[error("it is not a hein {0} file")]
+    Foreign(&'static str),
+    #[error("it has format version {found}, and this hein reads version {known}")]
+    Version { found: u32, known: u32 },
+    #[error("it is cut off")]
+    CutOff,
+    #[error("it is damaged: {0}")]
+    Damaged(&'static str),
+}
+
+/// A file format that starts with eight bytes of its own and a version.
+pub(crate) struct Format {
+    pub name: &'static str,
+    pub magic: [u8; 8],
+    pub version: u32,
+}
+
+impl Format {
+    pub fn header(&self) -> Vec<u8> {
+        [&self.magic[..], &self.version.to_le_bytes()].concat()
+    }
+
+    /// Checks the header, and returns a reader of what follows it.
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<ByteReader<'a>, FormatError> {
+        let mut reader =
+            ByteReader(bytes.strip_prefix(&self.magic).ok_or(FormatError::Foreign(self.name))?);
+        match reader.number(u32::from_le_bytes)? {
+            found if found == self.version => Ok(reader),
+            found => Err(FormatError::Version { found, known: self.version }),
+        }
+    }
+}
+
+/// The bytes that are still to be read.
+pub(crate) struct ByteReader<'a>(pub &'a [u8]);
+
+impl<'a> ByteReader<'a> {
+    pub fn bytes(&mut self, count: usize) -> Result<&'a [u8], FormatError> {
+        self.0.split_off(..count).ok_or(FormatError::CutOff)
+    }
+
+    /// Reads one number with a decoder such as `u32::from_le_bytes`.
+    pub fn number<T, const WIDTH: usize>(
+        &mut self,
+        decode: fn([u8; WIDTH]) -> T,
+    ) -> Result<T, FormatError> {
+        let (bytes, rest) = self.0.split_first_chunk().ok_or(FormatError::CutOff)?;
+        self.0 = rest;
+        Ok(decode(*bytes))
+    }
+
+    pub fn numbers<T, const WIDTH: usize>(
+        &mut self,
+        count: usize,
+        decode: fn([u8; WIDTH]) -> T,
+    ) -> Result<Vec<T>, FormatError> {
+        Ok(self.bytes(count * WIDTH)?.as_chunks().0.iter().map(|&bytes| decode(bytes)).collect())
+    }
+}
