@@ -1,0 +1,128 @@
+//! The flags of `hein match`, and the settings that they make.
+
+use std::path::PathBuf;
+
+use super::engines::Engines;
+use crate::cli::output::usage_error;
+use crate::game::Size;
+use crate::store::Shard;
+use crate::tournament::{Clock, Hypotheses, Openings, Settings};
+
+const EXAMPLES: &str = r#"Examples:
+  hein match --engine "hein --time 1" --engine "mohex --quiet" \
+      --name MoHex --setup "param_mohex max_time 1" --games 100 --out results
+  hein match --engine "./new --time 0.1" --engine "./old --time 0.1" --sprt 0,20 --out test
+  hein match --report part1 part2"#;
+
+/// Play engines against each other, and measure the difference
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    engines: Engines,
+    /// Let the first engine meet each other one, instead of all meeting all
+    #[arg(long)]
+    gauntlet: bool,
+    /// Games between each two engines [default: 100, or 100000 with --sprt]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000_000))]
+    games: Option<u64>,
+    /// The board: N or COLUMNSxROWS
+    #[arg(long, default_value_t)]
+    size: Size,
+    /// Play the swap rule
+    #[arg(long)]
+    swap: bool,
+    /// Take the openings from a file with one move list a line [default: near-even ones by search]
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Start every game on the empty board
+    #[arg(long, conflicts_with = "openings")]
+    no_openings: bool,
+    /// Chooses the default openings
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// A clock with this much for each move
+    #[arg(long, value_name = "SECONDS", value_parser = positive_seconds)]
+    move_time: Option<f64>,
+    /// A clock with this much for each engine's whole game
+    #[arg(long, value_name = "SECONDS", value_parser = positive_seconds)]
+    #[arg(conflicts_with = "move_time")]
+    game_time: Option<f64>,
+    /// Added to the game clock after each move
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(requires = "game_time", conflicts_with = "move_time")]
+    increment: Option<f64>,
+    /// How far an engine may overstep its clock
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value_t = 0.1)]
+    margin: f64,
+    /// An engine that takes longer over a reply has hung [default: 60, but not for a move on a clock]
+    #[arg(long, value_name = "SECONDS", value_parser = positive_seconds)]
+    timeout: Option<f64>,
+    /// Stop once the first engine's lead is shown to be ELO0 or ELO1, with 5% errors
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
+    pub sprt: Option<Hypotheses>,
+    /// Games played side by side
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub concurrency: u16,
+    /// Play only part I of N of the match
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Keep the games in this folder, and go on from those that it has
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Play nothing: report on the games in these folders of one match
+    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = [
+        "engine", "gauntlet", "games", "size", "swap", "openings", "no_openings", "seed",
+        "move_time", "game_time", "increment", "margin", "timeout", "concurrency", "shard", "out",
+    ])]
+    pub report: Vec<PathBuf>,
+    /// Print the result as JSON, one line for each two engines
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Args {
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let engines = self.engines.0.clone();
+        if engines.len() < 2 {
+            return Err(usage_error("a match needs --engine at least twice, or else --report"));
+        }
+        if self.swap && !self.size.is_square() {
+            return Err(usage_error(format!("--swap needs a square board, not {}", self.size)));
+        }
+        let openings = match &self.openings {
+            Some(path) => Openings::read(path, self.size)?,
+            None if self.no_openings => Openings::Listed(vec![Vec::new()]),
+            None => Openings::Even,
+        };
+        if self.swap && !openings.allow_a_swap() {
+            log::warn!("--swap has no effect: every opening has more than one move");
+        }
+        let increment = self.increment.unwrap_or(0.0);
+        let game_clock = self.game_time.map(|seconds| Clock::Game { seconds, increment });
+        Ok(Settings {
+            engines,
+            gauntlet: self.gauntlet,
+            games: self.games.unwrap_or(if self.sprt.is_some() { 100_000 } else { 100 }),
+            size: self.size,
+            swap: self.swap,
+            seed: self.seed,
+            clock: self.move_time.map(|seconds| Clock::Move { seconds }).or(game_clock),
+            margin: self.margin,
+            timeout: self.timeout,
+            sprt: self.sprt,
+            openings,
+        })
+    }
+}
+
+/// Rounded to a microsecond, so that the stored settings read back exactly.
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
+    seconds.map(|it: f64| (it * 1e6).round() / 1e6).ok_or("write seconds from 0 to 1e9, such as 2.5")
+}
+
+fn positive_seconds(text: &str) -> Result<f64, &'static str> {
+    seconds(text).and_then(|it| if it > 0.0 { Ok(it) } else { Err("it must be more than 0") })
+}

@@ -1,0 +1,97 @@
+//! `hein match`: engine against engine.
+
+mod args;
+mod engines;
+mod report;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::output::{print_json, print_line, usage_error};
+use crate::store::Shard;
+use crate::tournament::{self, Folder, Run, Settings, Tally};
+pub use args::Args;
+
+static STOP: AtomicBool = AtomicBool::new(false);
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    if let Some((first, others)) = args.report.split_first() {
+        let (mut settings, games) = tournament::merge(first, others)?;
+        settings.sprt = args.sprt.or(settings.sprt);
+        check_sprt(&settings)?;
+        return print_result(&Tally::of(&settings, &games), args.json);
+    }
+    let settings = args.settings()?;
+    check_sprt(&settings)?;
+    stop_on_signals()?;
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let folder = args.out.as_ref().map(|out| Folder::open(out, &settings, shard)).transpose()?;
+    let run = Run {
+        settings: &settings,
+        shard,
+        concurrency: args.concurrency.into(),
+        folder: folder.as_ref(),
+        stop: &STOP,
+    };
+    let length = run.length();
+    let tally = play_with_live_line(&run, length)?;
+    print_result(&tally, args.json)?;
+    if tally.games() < length && !tally.has_verdict() {
+        let advice = if folder.is_some() { "; the same command goes on from here" } else { "" };
+        anyhow::bail!("interrupted after {} of {length} games{advice}", tally.games());
+    }
+    Ok(())
+}
+
+fn check_sprt(settings: &Settings) -> anyhow::Result<()> {
+    if settings.sprt.is_some() && settings.engines.len() > 2 {
+        return Err(usage_error("--sprt compares two engines, no more"));
+    }
+    Ok(())
+}
+
+fn stop_on_signals() -> anyhow::Result<()> {
+    #[cfg(target_os = "linux")]
+    if ignores_hangups() {
+        // The handler below would undo `nohup`. Every later thread inherits the mask.
+        nix::sys::signal::SigSet::from(nix::sys::signal::Signal::SIGHUP).thread_block()?;
+    }
+    Ok(ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?)
+}
+
+#[cfg(target_os = "linux")]
+fn ignores_hangups() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    // SIGHUP is signal 1, the lowest bit.
+    ignored.is_some_and(|mask| u128::from_str_radix(mask.trim(), 16).is_ok_and(|it| it & 1 == 1))
+}
+
+fn play_with_live_line(run: &Run<'_>, length: u64) -> anyhow::Result<Tally> {
+    let style = ProgressStyle::with_template("{pos}/{len} games  {wide_msg}")?;
+    let line = ProgressBar::new(length).with_style(style);
+    let tally = run.play(|game, tally| {
+        let level = if game.is_some_and(|game| game.ending.is_fault()) {
+            log::Level::Warn
+        } else {
+            log::Level::Info
+        };
+        if let Some(game) = game.filter(|_| log::log_enabled!(level)) {
+            line.suspend(|| log::log!(level, "{game}"));
+        }
+        line.set_position(tally.games());
+        line.set_message(report::live_line(tally));
+    });
+    line.finish_and_clear();
+    Ok(tally?)
+}
+
+fn print_result(tally: &Tally, json: bool) -> anyhow::Result<()> {
+    if json {
+        tally.standings().try_for_each(print_json)?;
+    } else {
+        print_line(report::full(tally))?;
+    }
+    Ok(())
+}

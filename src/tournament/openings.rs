@@ -1,0 +1,85 @@
+//! Where the openings come from. An opening is stones and at most a swap, in turn from Black.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::{MatchError, Settings};
+use crate::engine::even_opening;
+use crate::game::{Move, Size};
+use crate::record::read_move_list;
+use crate::store::FileError;
+
+const MAX_FILE_MIB: u64 = 16;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Openings {
+    /// Found by our own search, from the seed.
+    Even,
+    /// Taken in order, and again from the first after the last.
+    Listed(Vec<Vec<Move>>),
+}
+
+impl Openings {
+    /// Reads one move list a line. `#` begins a comment.
+    pub fn read(path: &Path, size: Size) -> Result<Openings, MatchError> {
+        let (mut bytes, limit) = (Vec::new(), MAX_FILE_MIB << 20);
+        let length = File::open(path)
+            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+            .map_err(FileError::on("read", path))?;
+        if length as u64 > limit {
+            return Err(MatchError::content(path, format!("over the limit of {MAX_FILE_MIB} MiB")));
+        }
+        // A byte-order mark makes this read UTF-16 too.
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let mut openings = Vec::new();
+        for (number, line) in (1..).zip(text.lines()) {
+            for line in line.split('\r') {
+                let moves = read_opening(line.split('#').next().unwrap_or(line), size)
+                    .map_err(|why| MatchError::content(path, format!("line {number}: {why}")))?;
+                openings.extend(Some(moves).filter(|moves| !moves.is_empty()));
+            }
+        }
+        if openings.is_empty() {
+            return Err(MatchError::content(path, "it holds no openings: write a move list a line"));
+        }
+        Ok(Openings::Listed(openings))
+    }
+
+    /// Whether any opening is short enough to leave the swap to an engine.
+    pub fn allow_a_swap(&self) -> bool {
+        match self {
+            Openings::Even => true,
+            Openings::Listed(openings) => openings.iter().any(|moves| moves.len() <= 1),
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn opening(&self, round: u64) -> Vec<Move> {
+        match &self.openings {
+            Openings::Listed(openings) => openings[(round % openings.len() as u64) as usize].clone(),
+            Openings::Even => {
+                // A second stone would take the swap away from the engine.
+                let length = if self.swap { 1 } else { usize::MAX };
+                let cells = even_opening(self.size, self.seed, round);
+                cells.into_iter().take(length).map(Move::Place).collect()
+            }
+        }
+    }
+}
+
+fn read_opening(line: &str, size: Size) -> Result<Vec<Move>, String> {
+    let game = read_move_list(line, Some(size)).map_err(|error| error.to_string())?;
+    let check = |(_, played)| match played {
+        Move::Place(_) => Ok(played),
+        Move::SwapPieces if size.is_square() => Ok(played),
+        Move::SwapPieces => Err(format!("a swap needs a square board, not {size}")),
+        _ => Err(format!("an opening cannot hold {played}")),
+    };
+    let moves = game.moves().map(check).collect::<Result<_, _>>()?;
+    game.winner().map_or(Ok(moves), |winner| Err(format!("{winner} has already connected")))
+}
