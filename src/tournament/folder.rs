@@ -45,7 +45,10 @@ impl Folder {
             // With no game at stake, a mistyped command may be put right.
             if has_games && let Some(difference) = found.conflict(&wanted) {
                 let advice = "repeat its command, or choose another folder";
-                return Err(MatchError::content(path, format!("its match has {difference}; {advice}")));
+                return Err(MatchError::content(
+                    path,
+                    format!("its match has {difference}; {advice}"),
+                ));
             }
             if found == wanted {
                 return folder.without_leftovers();
@@ -91,7 +94,8 @@ pub(crate) fn merge(
         }
         let mut replayed = 0;
         for game in read_games(path, &settings)? {
-            replayed += u64::from(*games.entry(game.number).or_insert_with(|| game.clone()) != game);
+            replayed +=
+                u64::from(*games.entry(game.number).or_insert_with(|| game.clone()) != game);
         }
         if replayed > 0 {
             log::warn!("{}: left out {replayed} games that an earlier folder has", path.display());
@@ -110,7 +114,8 @@ impl Manifest {
         let path = folder.join(MANIFEST);
         let bytes = fs::read(&path).map_err(FileError::on("read", &path))?;
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let damaged = |cause| MatchError::content(&path, format!("not a match's settings: {cause}"));
+        let damaged =
+            |cause| MatchError::content(&path, format!("not a match's settings: {cause}"));
         let Header { version } = serde_json::from_slice(bytes).map_err(damaged)?;
         if version != VERSION {
             let problem = format!("its format is version {version}, and this hein reads {VERSION}");

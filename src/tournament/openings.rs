@@ -44,7 +44,10 @@ impl Openings {
             }
         }
         if openings.is_empty() {
-            return Err(MatchError::content(path, "it holds no openings: write a move list a line"));
+            return Err(MatchError::content(
+                path,
+                "it holds no openings: write a move list a line",
+            ));
         }
         Ok(Openings::Listed(openings))
     }
@@ -61,7 +64,9 @@ impl Openings {
 impl Settings {
     pub(super) fn opening(&self, round: u64) -> Vec<Move> {
         match &self.openings {
-            Openings::Listed(openings) => openings[(round % openings.len() as u64) as usize].clone(),
+            Openings::Listed(openings) => {
+                openings[(round % openings.len() as u64) as usize].clone()
+            }
             Openings::Even => {
                 // A second stone would take the swap away from the engine.
                 let length = if self.swap { 1 } else { usize::MAX };

@@ -70,7 +70,8 @@ impl Referee<'_, '_> {
     /// Gets the mover's move, and plays it unless it is a resignation.
     fn take_turn(&mut self, mover: Color) -> Result<Move, Trouble> {
         let chosen = self.players[mover].choose(mover, &mut self.times[mover])?;
-        let illegal = |why: &str| Trouble::Fault(Ending::Illegal, format!("played {chosen}: {why}"));
+        let illegal =
+            |why: &str| Trouble::Fault(Ending::Illegal, format!("played {chosen}: {why}"));
         let played = match chosen {
             Move::Place(_) => chosen,
             Move::Resign | Move::Forfeit => return Ok(Move::Resign),
@@ -97,7 +98,9 @@ impl Referee<'_, '_> {
         Color::BOTH.into_iter().try_for_each(|side| {
             let player = &mut *self.players[side];
             clear(player)
-                .and_then(|()| stones.iter().try_for_each(|&(color, cell)| player.play(color, cell)))
+                .and_then(|()| {
+                    stones.iter().try_for_each(|&(color, cell)| player.play(color, cell))
+                })
                 .map_err(|trouble| (side, trouble))
         })
     }

@@ -32,7 +32,10 @@ impl Run<'_> {
     /// Plays the games that the folder lacks, until a sequential test has its verdict.
     /// `progress` is called at the start, and with each new game. No child process is left when
     /// this returns or unwinds.
-    pub fn play(&self, progress: impl Fn(Option<&Played>, &Tally) + Sync) -> Result<Tally, MatchError> {
+    pub fn play(
+        &self,
+        progress: impl Fn(Option<&Played>, &Tally) + Sync,
+    ) -> Result<Tally, MatchError> {
         let finished = self.folder.map_or(Ok(Vec::new()), |folder| folder.games(self.settings))?;
         let tally = Tally::of(self.settings, &finished);
         if tally.has_verdict() {

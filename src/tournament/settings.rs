@@ -27,7 +27,11 @@ impl Entrant {
             let path = Path::new(*program);
             *program = path.file_name().and_then(|name| name.to_str()).unwrap_or(program);
         }
-        Entrant { name: words.join(" ").replace(char::is_control, " ").trim().to_owned(), command, setup: Vec::new() }
+        Entrant {
+            name: words.join(" ").replace(char::is_control, " ").trim().to_owned(),
+            command,
+            setup: Vec::new(),
+        }
     }
 }
 

@@ -120,7 +120,9 @@ impl Args {
 /// Rounded to a microsecond, so that the stored settings read back exactly.
 fn seconds(text: &str) -> Result<f64, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.0..=1e9).contains(seconds));
-    seconds.map(|it: f64| (it * 1e6).round() / 1e6).ok_or("write seconds from 0 to 1e9, such as 2.5")
+    seconds
+        .map(|it: f64| (it * 1e6).round() / 1e6)
+        .ok_or("write seconds from 0 to 1e9, such as 2.5")
 }
 
 fn positive_seconds(text: &str) -> Result<f64, &'static str> {

@@ -9,7 +9,8 @@ pub struct Engines(pub Vec<Entrant>);
 
 impl clap::Args for Engines {
     fn augment_args(command: Command) -> Command {
-        let flag = |name, value| Arg::new(name).long(name).value_name(value).action(ArgAction::Append);
+        let flag =
+            |name, value| Arg::new(name).long(name).value_name(value).action(ArgAction::Append);
         command.args([
             flag("engine", "COMMAND")
                 .value_parser(command_line)
@@ -17,9 +18,9 @@ impl clap::Args for Engines {
             flag("name", "NAME")
                 .value_parser(one_line)
                 .help("A name for the engine before it [default: its command line]"),
-            flag("setup", "COMMAND")
-                .value_parser(protocol_command)
-                .help("A protocol command for the engine before it, sent at each start; repeatable"),
+            flag("setup", "COMMAND").value_parser(protocol_command).help(
+                "A protocol command for the engine before it, sent at each start; repeatable",
+            ),
         ])
     }
 
@@ -76,7 +77,9 @@ fn placed<T: Clone + Send + Sync + 'static>(
 
 fn command_line(text: &str) -> Result<Vec<String>, String> {
     match shell_words::split(text) {
-        Ok(words) if words.first().is_none_or(|program| program.trim().is_empty()) => Err("it names no program".to_owned()),
+        Ok(words) if words.first().is_none_or(|program| program.trim().is_empty()) => {
+            Err("it names no program".to_owned())
+        }
         words => words.map_err(|error| error.to_string()),
     }
 }

@@ -36,12 +36,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let length = run.length();
     let tally = play_with_live_line(&run, length)?;
-    print_result(&tally, args.json)?;
+    let printed = print_result(&tally, args.json);
     if tally.games() < length && !tally.has_verdict() {
         let advice = if folder.is_some() { "; the same command goes on from here" } else { "" };
         anyhow::bail!("interrupted after {} of {length} games{advice}", tally.games());
     }
-    Ok(())
+    printed
 }
 
 fn check_sprt(settings: &Settings) -> anyhow::Result<()> {

@@ -5,7 +5,8 @@ use crate::tournament::{Sprt, Standing, Tally, Verdict};
 pub fn live_line(tally: &Tally) -> String {
     let standings: Vec<&Standing> = tally.standings().collect();
     let [standing] = standings[..] else {
-        let each = ranking(tally).into_iter().map(|(name, won, lost)| format!("{name} {won}-{lost}"));
+        let each =
+            ranking(tally).into_iter().map(|(name, won, lost)| format!("{name} {won}-{lost}"));
         return each.collect::<Vec<_>>().join(", ");
     };
     let [won, lost] = standing.wins;
@@ -115,7 +116,11 @@ fn per(total: f64, count: u64) -> f64 {
 }
 
 fn percent(part: u64, whole: u64) -> String {
-    if whole == 0 { "no games".to_owned() } else { format!("{:.1}%", per(100.0 * part as f64, whole)) }
+    if whole == 0 {
+        "no games".to_owned()
+    } else {
+        format!("{:.1}%", per(100.0 * part as f64, whole))
+    }
 }
 
 /// The first column is set to the left, the others to the right.

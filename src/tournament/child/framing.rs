@@ -69,7 +69,8 @@ mod tests {
 
     #[test]
     fn replies_are_found_among_banners_and_graphics() {
-        let output = b"=== one 1.0 ===\r\n\xff\r\n\r\n=\r\n\r\ngogui-gfx:\nuct\nTEXT 1\n\n= c3 \n\n\
+        let output =
+            b"=== one 1.0 ===\r\n\xff\r\n\r\n=\r\n\r\ngogui-gfx:\nuct\nTEXT 1\n\n= c3 \n\n\
                        ? no\n\n= name\nplay\n\n= cut off\n";
         let expected = [(true, ""), (true, "c3"), (false, "no"), (true, "name\nplay")];
         assert_eq!(replies(output), expected.map(|(success, text)| (success, text.to_owned())));
