@@ -1,1 +1,136 @@
-//! The knowledge layer.
+//! What can be proved about a position without searching its moves: inferior cells, virtual
+//! connections and the mustplay.
+//!
+//! The tree search asks [`Knowledge`]; the solver uses its parts; the functions on a
+//! [`Position`](crate::Position) serve people.
+
+mod connections;
+mod fill;
+mod finish;
+mod inferior;
+mod proof;
+mod report;
+mod rings;
+mod templates;
+#[cfg(test)]
+pub(crate) mod tests;
+
+use std::sync::atomic::AtomicBool;
+
+use crate::board::{Bits, Board, Geometry};
+pub(crate) use connections::{Effort, Goal};
+pub(crate) use fill::Filled;
+pub(crate) use proof::{Contest, Proof, Prover, Threats};
+pub(crate) use report::{
+    Connection, End, Inferior, Strength, connected_ends, connections_between, inferior_cells,
+    mustplay, winning_connection,
+};
+pub(crate) use rings::Frame;
+
+/// A work budget for [`Knowledge::examine`] that is seldom reached up to 13x13.
+pub(crate) const DEFAULT_WORK_BUDGET: u32 = 200_000;
+
+/// See [`Effort::span`].
+const SPAN: u16 = 3;
+
+/// What is known of a position, for the mover. `plies` bounds the moves left until the winner's
+/// chain is whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict<const N: usize> {
+    /// `cell` wins on the real board; `plies` is 1 exactly if it completes the chain.
+    Won {
+        cell: usize,
+        plies: u16,
+    },
+    Lost {
+        plies: u16,
+    },
+    /// The moves worth trying: at least one, and a winning one if there is any.
+    Open(Bits<N>),
+}
+
+/// One thread's scratch space for one board size. Its methods take boards without a winner.
+pub(crate) struct Knowledge<const N: usize> {
+    prover: Prover<N>,
+}
+
+impl<const N: usize> Knowledge<N> {
+    pub fn new(geometry: Geometry<N>) -> Self {
+        Knowledge { prover: Prover::new(geometry) }
+    }
+
+    /// The cheap look: immediate wins, forced blocks, fill-in and inferior cells.
+    pub fn glance(&mut self, board: &Board<N>) -> Verdict<N> {
+        let frame = &self.prover.frame;
+        let filled = frame.fill(*board);
+        match frame.contest(&filled.board) {
+            Ok(contest) => Verdict::Open(contest.moves()),
+            Err(proof) => self.verdict(board, self.real_proof(board, &filled, proof)),
+        }
+    }
+
+    /// The hard look, which adds the connections of both colours and the mustplay. Its open moves
+    /// are among those of [`Knowledge::glance`].
+    pub fn examine(&mut self, board: &Board<N>, work_budget: u32, stop: &AtomicBool) -> Verdict<N> {
+        match self.prove(board, work_budget, stop) {
+            Ok(contest) => Verdict::Open(contest.moves()),
+            Err(proof) => self.verdict(board, proof),
+        }
+    }
+
+    fn geometry(&self) -> &Geometry<N> {
+        &self.prover.frame.geometry
+    }
+
+    /// What is left of the game, or a proof on the real board.
+    fn prove(
+        &mut self,
+        board: &Board<N>,
+        work: u32,
+        stop: &AtomicBool,
+    ) -> Result<Contest<N>, Proof<N>> {
+        let filled = self.prover.frame.fill(*board);
+        let outcome = self.prover.frame.contest(&filled.board).and_then(|mut contest| {
+            let effort = Effort { work: work / 2, span: SPAN, goal: Goal::Semi, stop };
+            let proof = self.prover.find_win(&filled.board, effort).or_else(|| {
+                let work = work.saturating_sub(self.prover.connections.work());
+                let effort = Effort { work, goal: Goal::Full, ..effort };
+                self.prover.find_threats(&filled.board, &mut contest, effort)
+            });
+            proof.map_or(Ok(contest), Err)
+        });
+        outcome.map_err(|proof| self.real_proof(board, &filled, proof))
+    }
+
+    /// Carries a proof over from the filled board, unless the real one has a win in a move or two.
+    fn real_proof(&self, board: &Board<N>, filled: &Filled<N>, proof: Proof<N>) -> Proof<N> {
+        let Proof { winner, carrier, key } = proof;
+        let joining = proof::joining_cells(self.geometry(), board, winner).unwrap_or_default();
+        if winner == board.to_move && !joining.is_empty() {
+            let carrier = joining.into_iter().take(1).collect();
+            return Proof { winner, carrier, key: joining.first() };
+        } else if joining.len() >= 2 {
+            return Proof::unconditional(winner, joining.into_iter().take(2).collect());
+        }
+        let key_cell: Bits<N> = key.into_iter().collect();
+        let start = key.map_or(*board, |key| board.after(key));
+        let rest = self.prover.frame.unfill(&start, filled, winner, carrier - key_cell);
+        Proof { winner, carrier: rest | key_cell, key }
+    }
+
+    fn verdict(&self, board: &Board<N>, Proof { winner, carrier, key }: Proof<N>) -> Verdict<N> {
+        if winner != board.to_move {
+            return Verdict::Lost { plies: plies_to_answer(carrier) };
+        }
+        let on_the_way =
+            || finish::shortest_way(self.geometry(), board, winner, carrier)?.1.first();
+        let cell = key.or_else(on_the_way).expect("a carrier holds a way between the edges");
+        Verdict::Won { cell, plies: 1 + plies_to_answer(carrier - Bits::single(cell)) }
+    }
+}
+
+/// A bound on the plies that it takes to win within `carrier`, moving second. The winner needs half
+/// its cells at most, since a move elsewhere can be answered as if it had been inside.
+fn plies_to_answer<const N: usize>(carrier: Bits<N>) -> u16 {
+    (carrier.len() / 2 * 2) as u16
+}

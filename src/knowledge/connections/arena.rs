@@ -1,0 +1,73 @@
+//! Many short lists in one vector, all emptied at once.
+
+use std::ops::Range;
+
+/// A handle on one list of an [`Arena`]. The default is an empty list.
+#[derive(Clone, Copy, Default)]
+pub(super) struct List {
+    start: u32,
+    len: u16,
+    capacity: u16,
+}
+
+impl List {
+    #[inline]
+    pub fn len(self) -> usize {
+        usize::from(self.len)
+    }
+
+    /// Where its items lie in [`Arena::items`].
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len()
+    }
+}
+
+pub(super) struct Arena<T> {
+    pub items: Vec<T>,
+}
+
+impl<T: Copy> Arena<T> {
+    pub const fn new() -> Self {
+        Arena { items: Vec::new() }
+    }
+
+    #[inline]
+    pub fn get(&self, list: List) -> &[T] {
+        &self.items[list.range()]
+    }
+
+    #[inline]
+    pub fn push(&mut self, list: &mut List, item: T) {
+        if list.len == list.capacity {
+            let start = self.items.len();
+            if list.len == 0 {
+                list.capacity = 4;
+                self.items.extend([item; 4]);
+            } else {
+                list.capacity *= 2;
+                self.items.extend_from_within(list.range());
+                self.items.resize(start + usize::from(list.capacity), item);
+            }
+            list.start = start as u32;
+        }
+        self.items[list.range().end] = item;
+        list.len += 1;
+    }
+
+    #[inline]
+    pub fn retain(&mut self, list: &mut List, keep: impl Fn(&T) -> bool) {
+        let items = &mut self.items[list.range()];
+        let mut kept = 0;
+        for index in 0..items.len() {
+            let item = items[index];
+            items[kept] = item;
+            kept += usize::from(keep(&item));
+        }
+        list.len = kept as u16;
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.items.as_slice())
+    }
+}

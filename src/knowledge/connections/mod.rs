@@ -1,0 +1,212 @@
+//! Virtual connections of one colour by H-search (Anshelevich, 2002), with captured sets.
+//!
+//! An *end* is an edge, a group or an empty cell, which counts as the colour's own. A *full*
+//! connection joins two ends within its carrier even if the opponent moves first; a *semi* needs
+//! its key played first. Everything found is true, so the search may stop at any point.
+
+mod arena;
+mod rules;
+mod seed;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::rings::Frame;
+use super::templates::Placement;
+use crate::board::{Bits, Board};
+use crate::game::{ByColor, Color};
+use arena::{Arena, List};
+
+/// The number of an end. The colour's edges are 0 and 1, groups follow, and empty cells come last.
+pub(super) type EndId = u16;
+const NO_END: EndId = EndId::MAX;
+
+/// Entries of the pair matrix that stand for no [`Pair`].
+const UNRELATED: u16 = 0;
+const ADJACENT: u16 = 1;
+/// The pair of the two edges.
+const ACROSS: u16 = 2;
+
+/// The search stops when its lists take this much.
+const MOST_BYTES: usize = 1280 << 10;
+
+/// How far a search goes.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort<'a> {
+    /// Roughly the number of carriers that may be compared.
+    pub work: u32,
+    /// The largest carrier of a semi between two empty cells. Such pairs are most of all pairs, and
+    /// their long connections seldom matter.
+    pub span: u16,
+    pub goal: Goal,
+    pub stop: &'a AtomicBool,
+}
+
+/// The connection between the edges that ends a search.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Semi,
+    Full,
+    /// None does.
+    Everything,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Semi<const N: usize> {
+    /// It includes the key.
+    pub carrier: Bits<N>,
+    pub key: u16,
+}
+
+#[derive(Clone, Copy)]
+struct End<const N: usize> {
+    /// The cell itself if the end is an empty cell, and otherwise nothing.
+    vacancy: Bits<N>,
+    /// What a stone on that cell would capture or kill.
+    captures: Bits<N>,
+    cell: u16,
+    /// The fulls that have been through the AND rule: to edges and groups, and to empty cells.
+    links: [List; 2],
+}
+
+/// A full as one of its ends sees it.
+#[derive(Clone, Copy)]
+struct Link<const N: usize> {
+    /// What no other full may use: the far end, and the carrier less the captures of both ends.
+    core: Bits<N>,
+    carrier: Bits<N>,
+    to: EndId,
+    size: u16,
+}
+
+struct Pair<const N: usize> {
+    /// The cells that all fulls share: everything if there is none.
+    in_all_fulls: Bits<N>,
+    in_all_semis: Bits<N>,
+    /// The cells shared by the semis that came after the last use of the OR rule.
+    in_new_semis: Bits<N>,
+    fulls: List,
+    semis: List,
+    ends: [EndId; 2],
+    awaits_or: bool,
+}
+
+/// The scratch space of the search, and its last result. It allocates on first use.
+pub(crate) struct Connections<const N: usize> {
+    templates: ByColor<Option<Vec<Placement<N>>>>,
+    end_of_cell: Vec<EndId>,
+    ends: Vec<End<N>>,
+    first_vacant: EndId,
+    /// The index in `pairs` for every two ends.
+    matrix: Vec<u16>,
+    pairs: Vec<Pair<N>>,
+    fulls: Arena<Bits<N>>,
+    semis: Arena<Semi<N>>,
+    links: Arena<Link<N>>,
+    adjacent: Vec<[EndId; 2]>,
+    and_queue: Vec<(u16, Bits<N>)>,
+    or_queue: Vec<u16>,
+    matches: Vec<u32>,
+    span: u16,
+    work: u32,
+}
+
+impl<const N: usize> Connections<N> {
+    pub fn new() -> Self {
+        Connections {
+            templates: ByColor::default(),
+            end_of_cell: Vec::new(),
+            ends: Vec::new(),
+            first_vacant: 0,
+            matrix: Vec::new(),
+            pairs: Vec::new(),
+            fulls: Arena::new(),
+            semis: Arena::new(),
+            links: Arena::new(),
+            adjacent: Vec::new(),
+            and_queue: Vec::new(),
+            or_queue: Vec::new(),
+            matches: Vec::new(),
+            span: 0,
+            work: 0,
+        }
+    }
+
+    /// Finds the connections of `color`. Every call must pass the same `frame`.
+    pub fn search(&mut self, frame: &Frame<N>, board: &Board<N>, color: Color, effort: Effort) {
+        self.span = effort.span;
+        self.work = 0;
+        self.seed(frame, board, color);
+        let (mut next_and, mut next_or) = (0, 0);
+        while self.work < effort.work
+            && self.bytes() < MOST_BYTES
+            && !self.has_reached(effort.goal)
+            && !effort.stop.load(Ordering::Relaxed)
+        {
+            if let Some(&(pair, carrier)) = self.and_queue.get(next_and) {
+                next_and += 1;
+                let Pair { fulls, ends, .. } = self.pairs[usize::from(pair)];
+                if self.fulls.get(fulls).contains(&carrier) {
+                    self.and_rule(ends, carrier);
+                }
+            } else if let Some(&pair) = self.or_queue.get(next_or) {
+                next_or += 1;
+                self.and_queue.clear();
+                next_and = 0;
+                self.or_rule(pair);
+            } else {
+                break;
+            }
+        }
+    }
+
+    /// The work that the last search took.
+    pub fn work(&self) -> u32 {
+        self.work
+    }
+
+    /// The carriers of the fulls between the edges.
+    pub fn winning_fulls(&self) -> &[Bits<N>] {
+        self.fulls.get(self.pairs[usize::from(ACROSS)].fulls)
+    }
+
+    /// The semis between the edges.
+    pub fn winning_semis(&self) -> &[Semi<N>] {
+        self.semis.get(self.pairs[usize::from(ACROSS)].semis)
+    }
+
+    /// The end that a cell belongs to. A group on an edge is part of that edge.
+    pub(super) fn end_of(&self, cell: usize) -> Option<EndId> {
+        Some(self.end_of_cell[cell]).filter(|&end| end != NO_END)
+    }
+
+    /// The carriers of the fulls between two ends, and their semis.
+    pub(super) fn between(&self, x: EndId, y: EndId) -> (&[Bits<N>], &[Semi<N>]) {
+        match self.matrix[self.slot(x, y)] {
+            UNRELATED => (&[], &[]),
+            ADJACENT => (const { &[Bits::EMPTY] }, &[]),
+            pair => {
+                let pair = &self.pairs[usize::from(pair)];
+                (self.fulls.get(pair.fulls), self.semis.get(pair.semis))
+            }
+        }
+    }
+
+    fn has_reached(&self, goal: Goal) -> bool {
+        let Pair { fulls, semis, .. } = self.pairs[usize::from(ACROSS)];
+        match goal {
+            Goal::Semi => fulls.len() + semis.len() > 0,
+            Goal::Full => fulls.len() > 0,
+            Goal::Everything => false,
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        let lists = self.fulls.bytes() + self.semis.bytes() + self.links.bytes();
+        lists + size_of_val(self.pairs.as_slice()) + size_of_val(self.and_queue.as_slice())
+    }
+
+    #[inline]
+    fn slot(&self, x: EndId, y: EndId) -> usize {
+        usize::from(x) * self.ends.len() + usize::from(y)
+    }
+}

@@ -1,0 +1,221 @@
+//! The AND and OR rules, and what is kept of their results.
+//!
+//! A pair keeps a new full only if it avoids a cell that all its fulls share, or replaces a larger
+//! one. That loses little, and keeps the lists short.
+
+use super::arena::List;
+use super::{ACROSS, ADJACENT, Connections, End, EndId, Link, Pair, Semi, UNRELATED};
+use crate::board::Bits;
+
+/// A pair with this many semis takes only those that shrink their intersection.
+const MOST_SEMIS: usize = 32;
+
+impl<const N: usize> Connections<N> {
+    const EVERYTHING: Bits<N> = Bits([u64::MAX; N]);
+
+    /// Joins a new full to the earlier ones at each of its ends. Edges are not midpoints.
+    pub(super) fn and_rule(&mut self, [x, y]: [EndId; 2], carrier: Bits<N>) {
+        let end = |end: EndId| &self.ends[usize::from(end)];
+        let bare = carrier - end(x).captures - end(y).captures;
+        let size = carrier.len() as u16;
+        let link_to = |to| Link { core: bare | end(to).vacancy, carrier, to, size };
+        for (middle, link) in [(x, link_to(y)), (y, link_to(x))] {
+            if middle >= 2 {
+                self.extend(middle, link);
+                let kind = usize::from(link.to >= self.first_vacant);
+                self.links.push(&mut self.ends[usize::from(middle)].links[kind], link);
+            }
+        }
+    }
+
+    #[inline]
+    fn extend(&mut self, middle: EndId, first: Link<N>) {
+        let [to_stones, to_cells] = self.ends[usize::from(middle)].links;
+        self.extend_by(middle, first, to_stones, u16::MAX);
+        if first.to < self.first_vacant || middle < self.first_vacant {
+            self.extend_by(middle, first, to_cells, u16::MAX);
+        } else if first.size < self.span {
+            self.extend_by(middle, first, to_cells, self.span - first.size);
+        }
+    }
+
+    /// Joins `first` to each of `links` that leaves it alone and is smaller than `size_limit`.
+    fn extend_by(&mut self, middle: EndId, first: Link<N>, links: List, size_limit: u16) {
+        // Sifting first, without a branch, is much faster than one loop that mispredicts.
+        if self.matches.len() < links.len() {
+            self.matches.resize(links.len(), 0);
+        }
+        let mut count = 0;
+        for (index, link) in links.range().zip(self.links.get(links)) {
+            self.matches[count] = index as u32;
+            let apart = !link.core.intersects(first.core) & (link.to != first.to);
+            count += usize::from(apart & (link.size < size_limit));
+        }
+        self.work += (links.len() / 4 + 2 * count + 1) as u32;
+
+        let End { vacancy: key_cell, cell: key, .. } = self.ends[usize::from(middle)];
+        for index in 0..count {
+            let second = &self.links.items[self.matches[index] as usize];
+            let ends = [first.to, second.to];
+            if self.matrix[self.slot(first.to, second.to)] == ADJACENT {
+                continue;
+            }
+            let mut carrier = first.carrier | second.carrier | key_cell;
+            let mut shared = first.carrier & second.carrier;
+            if !shared.is_empty() {
+                for end in [middle, first.to, second.to] {
+                    let captures = self.ends[usize::from(end)].captures;
+                    if captures.intersects(shared) {
+                        carrier |= captures;
+                        shared -= captures;
+                    }
+                }
+            }
+            carrier -= self.vacancies(ends);
+            if middle < self.first_vacant {
+                self.add_full(ends, carrier);
+            } else {
+                self.add_semi(ends, Semi { carrier, key });
+            }
+        }
+    }
+
+    /// Unites semis that share no cell, seeking a full that avoids each cell the known ones share.
+    pub(super) fn or_rule(&mut self, index: u16) {
+        let pair = &mut self.pairs[usize::from(index)];
+        pair.awaits_or = false;
+        let in_new_semis = std::mem::replace(&mut pair.in_new_semis, Self::EVERYTHING);
+        let (ends, shared) = (pair.ends, pair.in_all_fulls);
+        if pair.fulls.len() == 0 {
+            self.unite(index, ends, Bits::EMPTY);
+        } else {
+            self.semis.retain(&mut pair.semis, |semi| !shared.is_subset(semi.carrier));
+        }
+        let mut untried = Self::EVERYTHING - in_new_semis;
+        while self.pairs[usize::from(index)].fulls.len() > 0
+            && let Some(cell) = (untried & self.pairs[usize::from(index)].in_all_fulls).first()
+        {
+            untried.remove(cell);
+            self.unite(index, ends, Bits::single(cell));
+        }
+    }
+
+    /// Makes a full of the semis that stay out of `avoided`, if they are enough.
+    fn unite(&mut self, index: u16, ends: [EndId; 2], avoided: Bits<N>) {
+        let captures = ends.map(|end| self.ends[usize::from(end)].captures);
+        let captures = captures.map(|set| if set.intersects(avoided) { Bits::EMPTY } else { set });
+        let excused = captures[0] | captures[1];
+        let semis = self.semis.get(self.pairs[usize::from(index)].semis);
+        self.work += (semis.len() / 2 + 1) as u32;
+        let usable = || semis.iter().map(|semi| semi.carrier).filter(|c| !c.intersects(avoided));
+        if !usable().fold(Self::EVERYTHING, |shared, carrier| shared & carrier).is_subset(excused) {
+            return;
+        }
+        let (mut shared, mut union) = (Self::EVERYTHING, Bits::EMPTY);
+        for carrier in usable() {
+            if !(shared - excused).is_subset(carrier) {
+                shared &= carrier;
+                union |= carrier;
+            }
+        }
+        for set in captures.into_iter().filter(|set| set.intersects(shared)) {
+            union |= set;
+        }
+        self.add_full(ends, union - self.vacancies(ends));
+    }
+
+    #[inline]
+    pub(super) fn add_full(&mut self, ends: [EndId; 2], carrier: Bits<N>) {
+        let Some(index) = self.pair_of(ends) else { return };
+        let pair = &mut self.pairs[usize::from(index)];
+        let replaced = |full: &Bits<N>| carrier.is_subset(*full) & (carrier != *full);
+        let replaces = self.fulls.get(pair.fulls).iter().fold(false, |any, c| any | replaced(c));
+        if replaces {
+            self.fulls.retain(&mut pair.fulls, |full| !replaced(full));
+            for [from, to] in [ends, [ends[1], ends[0]]] {
+                let kind = usize::from(to >= self.first_vacant);
+                let links = &mut self.ends[usize::from(from)].links[kind];
+                self.links.retain(links, |link| (link.to != to) | !replaced(&link.carrier));
+            }
+        } else if pair.in_all_fulls.is_subset(carrier) {
+            return;
+        }
+        self.work += 4;
+        pair.in_all_fulls &= carrier;
+        self.fulls.push(&mut pair.fulls, carrier);
+        self.and_queue.push((index, carrier));
+    }
+
+    #[inline]
+    fn add_semi(&mut self, ends: [EndId; 2], semi: Semi<N>) {
+        let Some(index) = self.pair_of(ends) else { return };
+        let pair = &mut self.pairs[usize::from(index)];
+        let carrier = semi.carrier;
+        if pair.in_all_fulls.is_subset(carrier) {
+            return;
+        }
+        let (mut is_larger, mut is_smaller) = (false, false);
+        for known in self.semis.get(pair.semis) {
+            is_larger |= known.carrier.is_subset(carrier);
+            is_smaller |= carrier.is_subset(known.carrier);
+        }
+        self.work += (pair.semis.len() / 4 + 1) as u32;
+        if is_larger {
+            return;
+        } else if is_smaller {
+            self.semis.retain(&mut pair.semis, |known| !carrier.is_subset(known.carrier));
+        } else if pair.semis.len() >= MOST_SEMIS && pair.in_all_semis.is_subset(carrier) {
+            return;
+        }
+        self.semis.push(&mut pair.semis, semi);
+        pair.in_all_semis &= carrier;
+        pair.in_new_semis &= carrier;
+        let [x, y] = ends.map(|end| self.ends[usize::from(end)].captures);
+        if !pair.awaits_or && pair.in_all_semis.is_subset(x | y) {
+            pair.awaits_or = true;
+            if index == ACROSS {
+                self.or_rule(index);
+            } else {
+                self.or_queue.push(index);
+            }
+        }
+    }
+
+    #[inline]
+    fn vacancies(&self, [x, y]: [EndId; 2]) -> Bits<N> {
+        self.ends[usize::from(x)].vacancy | self.ends[usize::from(y)].vacancy
+    }
+
+    /// The pair of two ends, made if need be. Adjacent ends have no use for one.
+    #[inline]
+    fn pair_of(&mut self, ends: [EndId; 2]) -> Option<u16> {
+        match self.matrix[self.slot(ends[0], ends[1])] {
+            UNRELATED => Some(self.new_pair(ends)),
+            ADJACENT => None,
+            index => Some(index),
+        }
+    }
+
+    pub(super) fn new_pair(&mut self, ends: [EndId; 2]) -> u16 {
+        // The limit on memory keeps this far below 65,536.
+        let index = self.pairs.len() as u16;
+        self.pairs.push(Pair {
+            in_all_fulls: Self::EVERYTHING,
+            in_all_semis: Self::EVERYTHING,
+            in_new_semis: Self::EVERYTHING,
+            fulls: List::default(),
+            semis: List::default(),
+            ends,
+            awaits_or: false,
+        });
+        self.set_pair(ends, index);
+        index
+    }
+
+    #[inline]
+    pub(super) fn set_pair(&mut self, [x, y]: [EndId; 2], index: u16) {
+        for slot in [self.slot(x, y), self.slot(y, x)] {
+            self.matrix[slot] = index;
+        }
+    }
+}

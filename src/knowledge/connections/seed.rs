@@ -1,0 +1,130 @@
+//! The start of a search: the ends, what they capture, which are adjacent, and the edge templates.
+
+use super::{ACROSS, ADJACENT, Connections, End, EndId, MOST_BYTES, NO_END, UNRELATED};
+use crate::board::{Bits, Board, Geometry};
+use crate::game::Color;
+use crate::knowledge::rings::{Frame, neighbor};
+use crate::knowledge::templates::{self, Placement};
+
+impl<const N: usize> Connections<N> {
+    /// Beyond this many ends, the cells far from the colour's stones are left out.
+    const MOST_ENDS: usize = if N <= 6 { 386 } else { 256 };
+
+    pub(super) fn seed(&mut self, frame: &Frame<N>, board: &Board<N>, color: Color) {
+        let geometry = &frame.geometry;
+        self.fulls.items.clear();
+        self.semis.items.clear();
+        self.links.items.clear();
+        self.and_queue.clear();
+        self.or_queue.clear();
+        self.pairs.clear();
+        let vacant = self.number_ends(geometry, board, color);
+
+        let prospects = frame.rings(board).prospects(color);
+        for direction in 0..6 {
+            for cell in prospects.fillers(direction) & vacant {
+                let end = &mut self.ends[usize::from(self.end_of_cell[cell])];
+                end.captures.insert(neighbor(geometry, cell, direction));
+            }
+        }
+        for direction in 0..3 {
+            for cell in frame.facing(vacant, direction) & vacant {
+                let cells = [cell, neighbor(geometry, cell, direction)];
+                self.adjacent.push(cells.map(|cell| self.end_of_cell[cell]));
+            }
+        }
+
+        self.matrix.clear();
+        self.matrix.resize(self.ends.len().pow(2), UNRELATED);
+        for _ in [UNRELATED, ADJACENT, ACROSS] {
+            self.new_pair([0, 1]);
+        }
+        for index in 0..self.adjacent.len() {
+            self.set_pair(self.adjacent[index], ADJACENT);
+        }
+        for index in 0..self.adjacent.len() {
+            if self.bytes() < MOST_BYTES {
+                self.and_rule(self.adjacent[index], Bits::EMPTY);
+            }
+        }
+        self.add_templates(geometry, board, color);
+    }
+
+    /// Lists the ends, and the cells beside each edge and group. Returns the empty cells listed.
+    fn number_ends(&mut self, geometry: &Geometry<N>, board: &Board<N>, color: Color) -> Bits<N> {
+        let (own, empty) = (board.stones[color], board.empty(geometry));
+        let edges = geometry.edges[color];
+        self.ends.clear();
+        self.adjacent.clear();
+        self.end_of_cell.clear();
+        self.end_of_cell.resize(geometry.size.area(), NO_END);
+
+        let mut ungrouped = own;
+        while self.ends.len() < Self::MOST_ENDS / 2 {
+            let edge = edges.get(self.ends.len()).copied();
+            let Some(start) = edge.or_else(|| ungrouped.first().map(Bits::single)) else { break };
+            let group = geometry.flood(start, own);
+            ungrouped -= group;
+            let end = self.new_end(group, None);
+            let beside = (geometry.spread(group) | start) & empty;
+            // The second item is a cell until the empty cells have their numbers.
+            self.adjacent.extend(beside.into_iter().map(|cell| [end, cell as u16]));
+        }
+
+        self.first_vacant = self.ends.len() as EndId;
+        let room = Self::MOST_ENDS - self.ends.len();
+        let vacant = if empty.len() <= room { empty } else { nearest(geometry, own, empty, room) };
+        for cell in vacant {
+            self.new_end(Bits::single(cell), Some(cell));
+        }
+        self.adjacent.retain_mut(|[_, cell]| {
+            *cell = self.end_of_cell[usize::from(*cell)];
+            *cell != NO_END
+        });
+        vacant
+    }
+
+    fn new_end(&mut self, cells: Bits<N>, vacant: Option<usize>) -> EndId {
+        let end = self.ends.len() as EndId;
+        cells.into_iter().for_each(|cell| self.end_of_cell[cell] = end);
+        self.ends.push(End {
+            vacancy: if vacant.is_some() { cells } else { Bits::EMPTY },
+            captures: Bits::EMPTY,
+            cell: vacant.unwrap_or(0) as u16,
+            links: Default::default(),
+        });
+        end
+    }
+
+    fn add_templates(&mut self, geometry: &Geometry<N>, board: &Board<N>, color: Color) {
+        let empty = board.empty(geometry);
+        let usable = board.stones[color] | empty;
+        let placements = self.templates[color].take();
+        let placements = placements.unwrap_or_else(|| templates::placements(geometry, color));
+        for Placement { edge, stone, room } in &placements {
+            let (edge, end) = (*edge as EndId, self.end_of_cell[*stone]);
+            if room.is_subset(usable) && end != NO_END && end != edge {
+                self.add_full([edge, end], *room & empty);
+            }
+        }
+        self.templates[color] = Some(placements);
+    }
+}
+
+/// At most `count` of the `empty` cells, those nearest to `stones` first.
+fn nearest<const N: usize>(
+    geometry: &Geometry<N>,
+    stones: Bits<N>,
+    empty: Bits<N>,
+    count: usize,
+) -> Bits<N> {
+    let mut reached = stones;
+    loop {
+        let layer = geometry.spread(reached) - reached;
+        let room = count - (reached & empty).len();
+        if layer.is_empty() || (layer & empty).len() >= room {
+            return reached & empty | (layer & empty).into_iter().take(room).collect();
+        }
+        reached |= layer;
+    }
+}
