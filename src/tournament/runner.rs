@@ -54,8 +54,8 @@ impl Run<'_> {
 
         let _orphanage = Orphanage::open();
         thread::scope(|scope| {
-            let worker = || self.stop_on_failure(|| self.work(&next_job, &count));
-            let workers = self.stop_on_failure(|| {
+            let worker = || stop_on_failure(self.stop, || self.work(&next_job, &count));
+            let workers = stop_on_failure(self.stop, || {
                 Ok((0..self.concurrency).map(|_| scope.spawn(worker)).collect::<Vec<_>>())
             })?;
             workers.into_iter().try_for_each(|worker| {
@@ -113,14 +113,31 @@ impl Run<'_> {
         }
         Ok(())
     }
+}
 
-    /// Ends the other workers if `task` returns an error or panics.
-    fn stop_on_failure<T>(
-        &self,
-        task: impl FnOnce() -> Result<T, MatchError>,
-    ) -> Result<T, MatchError> {
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(task));
-        self.stop.fetch_or(!matches!(outcome, Ok(Ok(_))), Ordering::Relaxed);
-        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+/// Ends the other workers if `task` returns an error or panics.
+fn stop_on_failure<T>(
+    stop: &AtomicBool,
+    task: impl FnOnce() -> Result<T, MatchError>,
+) -> Result<T, MatchError> {
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(task));
+    stop.fetch_or(!matches!(outcome, Ok(Ok(_))), Ordering::Relaxed);
+    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_or_a_panic_stops_the_other_workers() {
+        let stops = |task: fn() -> Result<(), MatchError>| {
+            let stop = AtomicBool::new(false);
+            let panicked = std::panic::catch_unwind(|| stop_on_failure(&stop, task)).is_err();
+            (stop.into_inner(), panicked)
+        };
+        assert_eq!(stops(|| Ok(())), (false, false));
+        assert_eq!(stops(|| Err(MatchError::content("out", "gone"))), (true, false));
+        assert_eq!(stops(|| panic!("on purpose")), (true, true));
     }
 }

@@ -15,7 +15,7 @@ fn wrapped(arena: &Arena, script: &str, flags: &str) -> Command {
     command
 }
 
-fn start_and_await_hang(arena: &Arena, mut command: Command) -> Child {
+fn start_and_await_black(arena: &Arena, mut command: Command) -> Child {
     let referee = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_until(|| arena.read("two").contains("genmove b"));
     referee
@@ -40,7 +40,7 @@ fn survivors(arena: &Arena) -> usize {
 fn a_signal_ends_the_engines_and_keeps_the_finished_games() {
     for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGHUP] {
         let arena = Arena::new();
-        let referee = start_and_await_hang(&arena, wrapped(&arena, "ENGINE; :", "--out out"));
+        let referee = start_and_await_black(&arena, wrapped(&arena, "ENGINE; :", "--out out"));
         send(signal, &referee);
         // Under nohup the tests inherit deafness to a hangup.
         if signal == Signal::SIGHUP {
@@ -57,11 +57,25 @@ fn a_signal_ends_the_engines_and_keeps_the_finished_games() {
 #[test]
 fn even_a_killed_referee_takes_its_engines_along() {
     let arena = Arena::new();
-    let mut referee = start_and_await_hang(&arena, wrapped(&arena, "ENGINE; :", ""));
+    let mut referee = start_and_await_black(&arena, wrapped(&arena, "ENGINE; :", ""));
     assert_eq!(survivors(&arena), 2);
     send(Signal::SIGKILL, &referee);
     referee.wait().unwrap();
     wait_until(|| survivors(&arena) == 0);
+}
+
+#[test]
+fn a_suspended_referee_blames_no_engine() {
+    let arena = Arena::new();
+    let engines = ["log=two think=400", "fault=resign 'at=genmove w'"];
+    arena.write("book", "a1 b1");
+    let referee = start_and_await_black(&arena, arena.small(&engines, "--games 1 --timeout 2"));
+    std::thread::sleep(Duration::from_millis(20));
+    send(Signal::SIGSTOP, &referee);
+    std::thread::sleep(Duration::from_millis(2200));
+    send(Signal::SIGCONT, &referee);
+    let report = referee.wait_with_output().unwrap().stdout;
+    assert_holds(&String::from_utf8_lossy(&report), &["1 resignation"]);
 }
 
 #[test]
@@ -103,7 +117,7 @@ fn nohup_is_respected() {
     let plain = wrapped(&arena, "ENGINE", "--games 2 --timeout 1");
     let mut command = Command::new("nohup");
     command.current_dir(&arena.0).arg(HEIN).args(plain.get_args());
-    let mut referee = start_and_await_hang(&arena, command);
+    let mut referee = start_and_await_black(&arena, command);
     send(Signal::SIGHUP, &referee);
     assert!(referee.wait().unwrap().success());
 }

@@ -21,6 +21,8 @@ pub(super) use framing::{Reply, excerpt};
 const POLL: Duration = Duration::from_millis(50);
 /// How long an engine has to obey `quit`.
 const FAREWELL: Duration = Duration::from_secs(1);
+/// A wait that ends this late means that this process was suspended, as by Ctrl-Z.
+const SUSPENDED: Duration = Duration::from_secs(1);
 /// Commands that may wait behind a full pipe.
 const BACKLOG: usize = 64;
 
@@ -82,11 +84,11 @@ impl<'a> Child<'a> {
 
     /// Sends a command, and returns its reply with the time spent waiting.
     pub fn ask(&mut self, command: &str, limit: Duration) -> (Result<Reply, Silence>, Duration) {
-        let sent = Instant::now();
+        let mut sent = Instant::now();
         let outcome = match self.commands.try_send(format!("{command}\n")) {
             Err(TrySendError::Full(_)) => Err(Silence::Late),
             // A closed input is not judged here: the wait finds out how the process ended.
-            _ => self.await_reply(sent, limit),
+            _ => self.await_reply(&mut sent, limit),
         };
         self.listening = outcome.is_ok();
         match outcome {
@@ -95,12 +97,23 @@ impl<'a> Child<'a> {
         }
     }
 
-    fn await_reply(&mut self, sent: Instant, limit: Duration) -> Result<(Reply, Instant), Silence> {
+    /// Moves `sent` on by any time for which this process was suspended: that is no engine's fault.
+    fn await_reply(
+        &mut self,
+        sent: &mut Instant,
+        limit: Duration,
+    ) -> Result<(Reply, Instant), Silence> {
         let mut exited = false;
         while !self.stop.load(Ordering::Relaxed) {
-            match self.replies.recv_timeout(limit.saturating_sub(sent.elapsed()).min(POLL)) {
+            let before = Instant::now();
+            let received =
+                self.replies.recv_timeout(limit.saturating_sub(sent.elapsed()).min(POLL));
+            if before.elapsed() > SUSPENDED {
+                *sent += before.elapsed();
+            }
+            match received {
                 Ok((reply, _)) if reply.is_overlong() => return Err(Silence::Overlong),
-                Ok((_, arrived)) if arrived - sent > limit => return Err(Silence::Late),
+                Ok((_, arrived)) if arrived - *sent > limit => return Err(Silence::Late),
                 Ok(answer) => return Ok(answer),
                 Err(RecvTimeoutError::Disconnected) => return Err(self.ended()),
                 Err(_) if exited => return Err(self.ended()),

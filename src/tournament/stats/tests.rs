@@ -72,7 +72,9 @@ fn the_sequential_test_errs_once_in_20() {
             }
             let (rate, games) = (errors as f64 / TESTS as f64, 2 * pairs / TESTS);
             eprintln!("{elo0},{elo1} at {elo} Elo, split share {share}: {rate}, {games} games");
-            assert!((0.005..=0.065).contains(&rate));
+            // Where one pair says much, the ratio overshoots its bound and errors are rarer.
+            let least = if elo1 < 100.0 { 0.03 } else { 0.0 };
+            assert!((least..=0.065).contains(&rate));
         }
     }
 }
@@ -80,7 +82,8 @@ fn the_sequential_test_errs_once_in_20() {
 #[test]
 fn splits_narrow_the_interval() {
     let width = |counts| Pairs(counts).elo().map(|(_, [low, high])| high - low).unwrap();
-    assert!(width([5, 90, 5]) < width([25, 50, 25]) / 2.0);
+    // A quarter as many decided pairs means half the deviation.
+    assert!((width([1000, 18_000, 1000]) / width([4000, 12_000, 4000]) - 0.5).abs() < 0.001);
 }
 
 #[test]
