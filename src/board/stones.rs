@@ -33,6 +33,11 @@ impl<const N: usize> Board<N> {
     }
 
     #[inline]
+    pub fn is_taken(&self, index: usize) -> bool {
+        self.stones.0.iter().any(|stones| stones.contains(index))
+    }
+
+    #[inline]
     pub fn empty(&self, geometry: &Geometry<N>) -> Bits<N> {
         geometry.all - self.stones[Color::Black] - self.stones[Color::White]
     }

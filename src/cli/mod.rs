@@ -4,6 +4,8 @@ mod counters;
 mod matches;
 mod output;
 mod record_args;
+mod search_args;
+mod selfplay;
 mod show;
 mod solve;
 
@@ -23,6 +25,8 @@ enum Command {
     Show(show::Args),
     Solve(solve::Args),
     Match(matches::Args),
+    Selfplay(selfplay::Args),
+    Samples(selfplay::SamplesArgs),
     Counters(counters::Args),
 }
 
@@ -35,6 +39,8 @@ pub fn run_command_line() -> ExitCode {
         Command::Show(args) => show::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Match(args) => matches::run(args),
+        Command::Selfplay(args) => selfplay::run(args),
+        Command::Samples(args) => selfplay::write_samples(args),
         Command::Counters(args) => counters::run(args),
     })
 }

@@ -19,7 +19,7 @@ pub use history::Game;
 pub(crate) use history::{Setup, Step};
 pub use moves::Move;
 pub use position::Position;
-pub(crate) use position::{mix, turn_key};
+pub(crate) use position::{mix, stone_key, turn_key};
 pub use size::Size;
 
 /// Gives a type the JSON form of its `Display` and `FromStr`.

@@ -160,7 +160,7 @@ pub(crate) const fn mix(value: u64) -> u64 {
 }
 
 /// The Zobrist key of a stone, by its [`Size::index`].
-const fn stone_key(color: Color, index: usize) -> u64 {
+pub(crate) const fn stone_key(color: Color, index: usize) -> u64 {
     mix((2 * index + color as usize) as u64)
 }
 

@@ -1,0 +1,175 @@
+//! The one table of options. It yields the struct, `--set`, `param_hein` and docs/options.md.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::EngineError;
+use super::option_kinds::{FileName, Kind, OneOf, Switch};
+use crate::eval::Recipe;
+use crate::knowledge::DEFAULT_WORK_BUDGET;
+use crate::net::Network;
+use crate::search::Settings;
+
+/// The longest time that anything may be given, in seconds: about three years.
+pub(crate) const MAX_SECONDS: f64 = 1e8;
+pub(crate) const STRONGEST_LEVEL: u8 = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EvaluatorKind {
+    Network,
+    Playout,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ClockUse {
+    Auto,
+    On,
+    Off,
+}
+
+/// One option, for listing.
+pub(crate) struct OptionRow {
+    pub name: &'static str,
+    pub value: String,
+    pub widget: String,
+    pub allowed: String,
+    pub description: &'static str,
+}
+
+macro_rules! options {
+    ($($name:ident: $type:ty = $default:expr, $kind:expr, $description:literal;)*) => {
+        /// An engine's settings, by the names that `--set` and `param_hein` use.
+        ///
+        /// ```
+        /// let mut options = hein::Options::default();
+        /// options.set("visits", "500")?;
+        /// assert_eq!(options.get("visits").as_deref(), Some("500"));
+        /// assert!(options.set("level", "9").is_err());
+        /// # Ok::<(), hein::EngineError>(())
+        /// ```
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Options {
+            $(pub(crate) $name: $type,)*
+        }
+
+        impl Default for Options {
+            fn default() -> Options {
+                Options { $($name: $default,)* }
+            }
+        }
+
+        impl Options {
+            /// Sets one option. A value out of range is refused, and changes nothing.
+            pub fn set(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
+                match name {
+                    $(stringify!($name) => {
+                        let read = $kind.read(value);
+                        self.$name = read.ok_or_else(|| EngineError::bad_value(name, value, $kind.allowed()))?;
+                    })*
+                    _ => return Err(EngineError::unknown_option(name)),
+                }
+                Ok(())
+            }
+
+            pub(crate) fn rows(&self) -> Vec<OptionRow> {
+                vec![$(OptionRow {
+                    name: stringify!($name),
+                    value: $kind.write(&self.$name),
+                    widget: $kind.widget(),
+                    allowed: $kind.allowed(),
+                    description: $description,
+                },)*]
+            }
+        }
+    };
+}
+
+options! {
+    time: f64 = 0.0, 0.0..=MAX_SECONDS,
+        "Seconds for a move or a position; 0 for no limit. With no limit and no clock, a move gets 3 s.";
+    visits: u64 = 0, 0..=1_000_000_000_000u64,
+        "New visits for a move or a position; 0 for no limit.";
+    threads: usize = 0, 0..=1024usize,
+        "Threads that search; 0 for one on each core.";
+    memory: usize = 256, 1..=1_048_576usize,
+        "MiB for the tree, the caches and the tables together.";
+    seed: u64 = 0, 0..=u64::MAX,
+        "Decides every random choice. With one thread and a limit of visits, a search repeats exactly.";
+    evaluator: EvaluatorKind = EvaluatorKind::Network,
+        OneOf(&[("network", EvaluatorKind::Network), ("playout", EvaluatorKind::Playout)]),
+        "What values a position: the network, or random playouts with no learned weights.";
+    net: Option<PathBuf> = None, FileName,
+        "A network file to use in place of the one that is compiled in.";
+    level: u8 = STRONGEST_LEVEL, 1..=STRONGEST_LEVEL,
+        "Playing strength, from a beginner's opponent to full strength.";
+    swap: bool = false, Switch,
+        "Play by the swap rule.";
+    ponder: bool = false, Switch,
+        "Think on the opponent's time.";
+    resign: bool = false, Switch,
+        "Resign a game that is proven lost or hopeless.";
+    reuse_tree: bool = true, Switch,
+        "Keep the tree from one move to the next.";
+    clock: ClockUse = ClockUse::Auto,
+        OneOf(&[("auto", ClockUse::Auto), ("on", ClockUse::On), ("off", ClockUse::Off)]),
+        "auto obeys a clock once a client has set one; on always runs one, in place of `time`; off never does.";
+    move_overhead: f64 = 0.03, 0.0..=60.0,
+        "Seconds that each move is taken to lose on its way to the clock.";
+    live_graphics: bool = false, Switch,
+        "Send HexGui the candidate moves during `genmove`.";
+    knowledge: bool = true, Switch,
+        "Use inferior cells and virtual connections in the search.";
+    examine_visits: u64 = 64, 1..=1_000_000_000u64,
+        "The visits after which a node gets a search for connections.";
+    connection_budget: u32 = DEFAULT_WORK_BUDGET, 0..=10_000_000u32,
+        "The steps that one search for connections may take.";
+    exploration: f32 = 1.25, 0.0..=100.0f32,
+        "The PUCT constant, for values from -1 to 1.";
+    first_play_reduction: f32 = 0.25, 0.0..=10.0f32,
+        "How far below its parent's value an untried move starts.";
+    policy_temperature: f32 = 1.0, 0.1..=100.0f32,
+        "Divides the policy's logits.";
+}
+
+impl Options {
+    /// The value of an option as text, if there is one of that name.
+    pub fn get(&self, name: &str) -> Option<String> {
+        self.rows().into_iter().find(|row| row.name == name).map(|row| row.value)
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        match self.threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from),
+            threads => threads,
+        }
+    }
+
+    pub(crate) fn memory_bytes(&self) -> usize {
+        self.memory.saturating_mul(1 << 20)
+    }
+
+    pub(crate) fn load_network(&self) -> Result<Arc<Network>, EngineError> {
+        let Some(path) = &self.net else {
+            return Ok(Network::shipped());
+        };
+        Network::load(path).map(Arc::new).map_err(EngineError::new)
+    }
+
+    pub(crate) fn recipe(&self, network: &Arc<Network>) -> Recipe {
+        Recipe {
+            network: (self.evaluator == EvaluatorKind::Network).then(|| network.clone()),
+            knowledge: self.knowledge,
+            connection_budget: self.connection_budget,
+            seed: self.seed,
+        }
+    }
+
+    pub(crate) fn search_settings(&self) -> Settings {
+        Settings {
+            exploration: self.exploration,
+            first_play_reduction: self.first_play_reduction,
+            policy_temperature: self.policy_temperature,
+            examine_visits: self.examine_visits,
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The seam between the tree and the game.
+
+use std::sync::atomic::AtomicBool;
+
+use crate::game::Position;
+
+/// A proven result for the mover. `plies` bounds the length of the lines that were searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Proof {
+    Won { cell: u16, plies: u16 },
+    Lost { plies: u16 },
+}
+
+impl Proof {
+    pub fn value(self) -> f32 {
+        match self {
+            Proof::Won { .. } => 1.0,
+            Proof::Lost { .. } => -1.0,
+        }
+    }
+
+    pub fn plies(self) -> u16 {
+        let (Proof::Won { plies, .. } | Proof::Lost { plies }) = self;
+        plies
+    }
+
+    /// The proof in a word that is never 0.
+    pub(super) fn pack(self) -> u32 {
+        let kind = match self {
+            Proof::Won { cell, .. } => cell + 2,
+            Proof::Lost { .. } => 1,
+        };
+        u32::from(self.plies()) << 16 | u32::from(kind)
+    }
+
+    pub(super) fn unpack(word: u32) -> Option<Proof> {
+        let plies = (word >> 16) as u16;
+        match word as u16 {
+            0 => None,
+            1 => Some(Proof::Lost { plies }),
+            kind => Some(Proof::Won { cell: kind - 2, plies }),
+        }
+    }
+}
+
+/// The first look at a position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Leaf {
+    Proven(Proof),
+    Estimate(f32),
+}
+
+/// The result of a harder look.
+pub(crate) enum Examined {
+    Proven(Proof),
+    /// Some moves are no longer worth trying.
+    Fewer,
+    Unchanged,
+}
+
+/// Which moves an evaluation ranks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Enough to include a winning move, if there is one.
+    Pruned,
+    /// Every empty cell, and no proof is sought: for making the best of a lost position.
+    Everything,
+}
+
+/// A policy is a byte for each cell: 0 for a move that is not tried, 255 for the likeliest, and
+/// one less for each step of this fraction of a logit below it.
+pub(super) const STEPS_PER_LOGIT: f32 = 16.0;
+
+/// The score of a move whose logit is `deficit` below the best.
+pub(crate) fn score_of(deficit: f32) -> u8 {
+    255 - ((deficit * STEPS_PER_LOGIT + 0.5) as u8).min(254)
+}
+
+/// Values positions for one thread. A `path` is the cells played in turn from the root, and never
+/// leads to a finished game. The same position must always get the same answer.
+pub(crate) trait Evaluator: Send {
+    fn set_root(&mut self, position: &Position);
+
+    /// Values a new leaf. With an estimate it fills `scores`, and at least one is not 0.
+    fn evaluate(&mut self, path: &[u16], scope: Scope, scores: &mut [u8]) -> Leaf;
+
+    /// Looks harder at a node that has earned it, and zeroes the scores of moves that it rules out.
+    fn examine(&mut self, path: &[u16], scores: &mut [u8], stop: &AtomicBool) -> Examined;
+}

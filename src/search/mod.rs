@@ -1,0 +1,20 @@
+//! Monte Carlo tree search with PUCT, on one tree that all threads share.
+//!
+//! The search knows nothing of Hex beyond lists of cell indices: an [`Evaluator`] values its
+//! leaves. Every value is that of the player to move at its node, from -1 to 1.
+
+mod arena;
+mod cache;
+mod driver;
+mod evaluator;
+mod node;
+mod report;
+mod select;
+mod tree;
+mod worker;
+
+pub(crate) use driver::{EvaluatorFactory, Search, Watch};
+pub(crate) use evaluator::{Evaluator, Examined, Leaf, Proof, Scope, score_of};
+pub use report::{Candidate, Report};
+pub(crate) use report::{RootMove, RootView};
+pub(crate) use select::Settings;

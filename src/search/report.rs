@@ -1,0 +1,235 @@
+//! What a search has found, read off its root.
+
+use std::cmp::Ordering;
+
+use serde::Serialize;
+
+use super::Proof;
+use super::node::{EdgeData, Node};
+use super::select::Selector;
+use crate::game::{Cell, Color, Position};
+
+/// What a search makes of a position.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The colour to move, whose win rates these are.
+    pub to_move: Color,
+    /// The visits behind the report.
+    pub visits: u64,
+    /// The mover's chance to win, from 0 to 1.
+    pub win_rate: f32,
+    /// The winner, if that is proven.
+    pub proven: Option<Color>,
+    /// The candidate moves, best first. A finished game has none.
+    pub moves: Vec<Candidate>,
+}
+
+/// One move of a [`Report`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// Where the stone goes.
+    #[serde(rename = "move")]
+    pub cell: Cell,
+    /// The visits that went through this move.
+    pub visits: u64,
+    /// The mover's chance to win after it, unless it was never tried.
+    pub win_rate: Option<f32>,
+    /// The evaluator's probability that it is the best move, where it was asked.
+    pub prior: Option<f32>,
+    /// The winner after it, if that is proven.
+    pub proven: Option<Color>,
+    /// The expected line, starting with this move.
+    pub pv: Vec<Cell>,
+}
+
+impl Report {
+    /// The report on a game that `winner` has won already.
+    pub(crate) fn finished(to_move: Color, winner: Color) -> Report {
+        Report {
+            to_move,
+            visits: 0,
+            win_rate: f32::from(winner == to_move),
+            proven: Some(winner),
+            moves: Vec::new(),
+        }
+    }
+}
+
+/// One move of the root, with values from the root's side.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RootMove {
+    pub cell: Cell,
+    pub visits: u64,
+    pub value: Option<f32>,
+    pub prior: f32,
+    /// Whether the move is proven to win or to lose.
+    pub wins: Option<bool>,
+}
+
+/// The root of a search that may be running.
+pub(crate) struct RootView<'a> {
+    root: Node<'a>,
+    position: &'a Position,
+    selector: &'a Selector,
+    known_lost: bool,
+}
+
+impl<'a> RootView<'a> {
+    pub(super) fn new(
+        root: Node<'a>,
+        position: &'a Position,
+        selector: &'a Selector,
+        known_lost: bool,
+    ) -> Self {
+        RootView { root, position, selector, known_lost }
+    }
+
+    pub fn visits(&self) -> u64 {
+        self.root.visits()
+    }
+
+    /// The evaluator's value of the position, before any search.
+    pub fn first_value(&self) -> f32 {
+        self.root.first_value()
+    }
+
+    /// Whether the mover is proven to win or to lose.
+    pub fn wins(&self) -> Option<bool> {
+        let proven = self.root.proof().map(|proof| matches!(proof, Proof::Won { .. }));
+        proven.or(self.known_lost.then_some(false))
+    }
+
+    /// The moves in the order of their priors. Only a root that is proven won may have none.
+    pub fn moves(&self) -> impl Iterator<Item = RootMove> {
+        self.root.edges().map(|edge| self.describe(edge.data))
+    }
+
+    fn describe(&self, edge: EdgeData) -> RootMove {
+        let child = self.root.child(edge);
+        let wins = child.and_then(Node::proof).map(|proof| matches!(proof, Proof::Lost { .. }));
+        RootMove {
+            cell: self.cell(edge.cell()),
+            visits: child.map_or(0, Node::visits),
+            value: child.map(|child| -child.value()),
+            prior: self.selector.weight(edge.score()) * self.root.prior_scale(),
+            wins,
+        }
+    }
+
+    /// The moves, best first.
+    pub fn ranked_moves(&self) -> Vec<RootMove> {
+        let mut edges: Vec<_> = self
+            .root
+            .edges()
+            .map(|edge| (Rank::of(self.root, edge.data), self.describe(edge.data)))
+            .collect();
+        edges.sort_by(|(a, _), (b, _)| b.compare(a));
+        edges.into_iter().map(|(_, described)| described).collect()
+    }
+
+    pub fn best_move(&self) -> Option<Cell> {
+        best_cell(self.root).map(|cell| self.cell(cell))
+    }
+
+    fn cell(&self, index: u16) -> Cell {
+        self.position.size().cell(index.into())
+    }
+
+    pub fn report(&self) -> Report {
+        let mover = self.position.to_move();
+        let winner = |wins| if wins { mover } else { mover.opponent() };
+        let rate = |value: f32| (value + 1.0) / 2.0;
+        let candidate = |described: RootMove| {
+            // Where the root is lost, so is every move, whatever its visits say.
+            let wins = described.wins.or(self.wins().filter(|&wins| !wins));
+            Candidate {
+                cell: described.cell,
+                visits: described.visits,
+                win_rate: wins.map(f32::from).or(described.value.map(rate)),
+                prior: Some(described.prior),
+                proven: wins.map(winner),
+                pv: self.line(described.cell),
+            }
+        };
+        let mut moves: Vec<_> = self.ranked_moves().into_iter().map(candidate).collect();
+
+        // A proof by connections names a move that may have no edge, or an unproven child.
+        if let Some(Proof::Won { cell, .. }) = self.root.proof() {
+            let cell = self.cell(cell);
+            let listed = moves
+                .iter()
+                .position(|listed| listed.cell == cell)
+                .map(|place| moves.remove(place));
+            let (visits, prior) = listed.map_or((0, None), |listed| (listed.visits, listed.prior));
+            moves.insert(
+                0,
+                Candidate {
+                    cell,
+                    visits,
+                    win_rate: Some(1.0),
+                    prior,
+                    proven: Some(mover),
+                    pv: self.line(cell),
+                },
+            );
+        }
+        let win_rate =
+            moves.first().and_then(|best| best.win_rate).unwrap_or(rate(self.root.value()));
+        Report {
+            to_move: mover,
+            visits: self.visits(),
+            win_rate,
+            proven: self.wins().map(winner),
+            moves,
+        }
+    }
+
+    fn line(&self, first: Cell) -> Vec<Cell> {
+        let mut line = vec![first];
+        let mut next = self.root.child_at(self.position.size().index(first) as u16);
+        while let Some(node) = next.filter(|node| node.visits() > 1 || node.proof().is_some()) {
+            let Some(cell) = best_cell(node) else { break };
+            line.push(self.cell(cell));
+            next = node.child_at(cell);
+        }
+        line
+    }
+}
+
+fn best_cell(node: Node) -> Option<u16> {
+    if let Some(Proof::Won { cell, .. }) = node.proof() {
+        return Some(cell);
+    }
+    let ranked = node.edges().map(|edge| (Rank::of(node, edge.data), edge.data.cell()));
+    ranked.min_by(|(a, _), (b, _)| b.compare(a)).map(|(_, cell)| cell)
+}
+
+/// How good a move is to play. Among refuted moves, the best took the most visits to refute, and
+/// then lasts longest.
+struct Rank {
+    proven_value: f32,
+    visits: u64,
+    tie_break: f32,
+}
+
+impl Rank {
+    fn of(node: Node, edge: EdgeData) -> Rank {
+        let Some(child) = node.child(edge) else {
+            return Rank { proven_value: 0.0, visits: 0, tie_break: 0.0 };
+        };
+        let (proven_value, tie_break) = match child.proof() {
+            Some(proof) => (-proof.value(), proof.value() * f32::from(proof.plies())),
+            None => (0.0, -child.value()),
+        };
+        Rank { proven_value, visits: child.visits(), tie_break }
+    }
+
+    fn compare(&self, other: &Rank) -> Ordering {
+        let by_proof = self.proven_value.total_cmp(&other.proven_value);
+        by_proof
+            .then(self.visits.cmp(&other.visits))
+            .then(self.tie_break.total_cmp(&other.tie_break))
+    }
+}

@@ -1,0 +1,68 @@
+//! Random openings for self-play. Left alone it narrows to a few lines; but most random positions
+//! are decided already and teach little, so the last stones are chosen to even the game out.
+
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::{Rng, RngExt};
+
+use crate::game::{Cell, Position, Size};
+use crate::search::Search;
+
+/// The share of games that open with one stone anywhere: the swap needs to know all of those.
+const SINGLE_STONE_SHARE: f64 = 0.15;
+/// The cells that are tried for a balancing stone.
+const TRIES: usize = 16;
+const MOST_BALANCING_STONES: usize = 3;
+const EVEN_ENOUGH: f32 = 0.3;
+
+pub(super) fn random_opening(search: &mut Search, size: Size, random: &mut impl Rng) -> Vec<Cell> {
+    // Too few stones for either colour to connect.
+    let most_stones = 2 * (size.width().min(size.height()) - 1);
+    let (free_stones, balancing_stones) = if random.random_bool(SINGLE_STONE_SHARE) {
+        (1, 0)
+    } else {
+        let most = random.random_range(1..=2 + size.area() as u32 / 16);
+        (random.random_range(0..=most) as usize, MOST_BALANCING_STONES)
+    };
+
+    let mut position = Position::new(size);
+    let mut cells = Vec::new();
+    while cells.len() < most_stones.min(free_stones + balancing_stones) {
+        let choice = if cells.len() >= free_stones {
+            evenest_move(search, &position, random)
+        } else if cells.is_empty() || random.random_bool(0.4) {
+            position.empty_cells().choose(random).map(|cell| (cell, 1.0))
+        } else {
+            plausible_move(search, &position, random).map(|cell| (cell, 1.0))
+        };
+        let Some((cell, imbalance)) = choice else { break };
+        cells.push(cell);
+        position = position.after(cell);
+        if imbalance < EVEN_ENOUGH {
+            break;
+        }
+    }
+    cells
+}
+
+/// A move drawn from the flattened policy.
+fn plausible_move(search: &mut Search, position: &Position, random: &mut impl Rng) -> Option<Cell> {
+    search.clear();
+    search.set_position(position);
+    let moves: Vec<_> = search.view().moves().collect();
+    moves.choose_weighted(random, |found| found.prior.sqrt()).ok().map(|found| found.cell)
+}
+
+/// The move that leaves the value nearest 0, among a few, and how near.
+fn evenest_move(
+    search: &mut Search,
+    position: &Position,
+    random: &mut impl Rng,
+) -> Option<(Cell, f32)> {
+    let mut cells = position.empty_cells().sample(random, TRIES);
+    cells.extend(plausible_move(search, position, random));
+    let imbalances = cells.into_iter().map(|cell| {
+        search.set_position(&position.after(cell));
+        (cell, search.view().first_value().abs())
+    });
+    imbalances.min_by(|a, b| a.1.total_cmp(&b.1))
+}
