@@ -69,8 +69,8 @@ fn ignores_hangups() -> bool {
 }
 
 fn play_with_live_line(run: &Run<'_>, length: u64) -> anyhow::Result<Tally> {
-    let style = ProgressStyle::with_template("{pos}/{len} games  {wide_msg}")?;
-    let line = ProgressBar::new(length).with_style(style);
+    let style = ProgressStyle::with_template("{wide_msg}")?;
+    let line = ProgressBar::no_length().with_style(style);
     let tally = run.play(|game, tally| {
         let level = if game.is_some_and(|game| game.ending.is_fault()) {
             log::Level::Warn
@@ -80,8 +80,7 @@ fn play_with_live_line(run: &Run<'_>, length: u64) -> anyhow::Result<Tally> {
         if let Some(game) = game.filter(|_| log::log_enabled!(level)) {
             line.suspend(|| log::log!(level, "{game}"));
         }
-        line.set_position(tally.games());
-        line.set_message(report::live_line(tally));
+        line.set_message(format!("{}/{length} games  {}", tally.games(), report::live_line(tally)));
     });
     line.finish_and_clear();
     Ok(tally?)
