@@ -41,7 +41,7 @@ fn nonsense_and_illegal_moves_lose() {
         ("fault=banana", "", "banana"),
         ("fault=", "", "answered"),
         ("fault=b3", "", "occupied"),
-        ("fault=f1", "", "off the 5x5 board"),
+        ("fault=f1", "", "f1 is off"),
         ("fault=pass", "", "no passes"),
         ("fault=swap-pieces", "", "swap rule is off"),
         ("fault=swap-pieces", "--swap", "exactly one stone"),

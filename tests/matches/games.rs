@@ -133,7 +133,7 @@ fn an_openings_file_may_be_untidy_but_not_wrong() {
     assert_holds(&arena.read("one"), &expected);
     for (book, cause) in [
         ("a1\nb2 b2", "line 2"),
-        ("f1", "off the 5x5 board"),
+        ("f1", "f1 is off"),
         ("a1 pass", "cannot hold pass"),
         ("a1 b1 a2 b2 a3 b3 a4 b4 a5", "already connected"),
         ("\n", "no openings"),
