@@ -1,0 +1,69 @@
+"""Makes a checkpoint the shipped network.
+
+Writes its float weights, its 8-bit file, and the float outputs that the engine's tests compare with.
+"""
+
+import argparse
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import torch
+
+import export
+from model import Network
+from trainer import load_checkpoint, save_checkpoint, write_whole
+from window import Samples, read_samples
+
+ROOT = Path(__file__).resolve().parent.parent
+# A board for each width of bit set, and rectangles.
+SIZES = ["5", "9x6", "11", "13", "15x14", "20"]
+POSITIONS_A_SIZE = 3
+
+
+def stored_output(network: Network, position: Samples) -> str:
+    with torch.no_grad():
+        logits, win = network(position.inputs().float())
+    stones = position.planes[0, 1:-1, 1:-1] & 3
+    output = {
+        "rows": ["".join(".BW"[stone] for stone in row) for row in stones],
+        "value": round(torch.tanh(win / 2).item(), 3),
+        "logits": [round(logit, 2) for logit in logits[0].tolist()],
+    }
+    return json.dumps(output, separators=(",", ":")) + "\n"
+
+
+def stored_outputs(network: Network, hein: Path, network_file: Path) -> str:
+    lines = []
+    for size in SIZES:
+        with tempfile.TemporaryDirectory() as folder:
+            flags = ["--out", folder, "--size", size, "--games", "3", "--visits", "16"]
+            command: list[str | Path] = [hein, "selfplay", "--net", network_file, *flags]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            for block in read_samples(hein, next(Path(folder).glob("*.games"))):
+                rows = np.linspace(0, len(block) - 1, POSITIONS_A_SIZE, dtype=np.int64)
+                lines += [stored_output(network, block.pick(row[None])) for row in rows]
+    return "".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("--hein", type=Path, default=ROOT / "target/release/hein")
+    arguments = parser.parse_args()
+    network, progress = load_checkpoint(arguments.checkpoint)
+    encoded = export.encode(network.eval())
+    with tempfile.TemporaryDirectory() as folder:
+        network_file = Path(folder) / "new.net"
+        network_file.write_bytes(encoded)
+        outputs = stored_outputs(network, arguments.hein, network_file)
+    save_checkpoint(ROOT / "training/shipped.pt", network, progress)
+    write_whole(ROOT / "src/net/shipped.net", encoded)
+    write_whole(ROOT / "src/net/trainer_outputs.jsonl", outputs.encode())
+    print(f"shipped {progress}")
+
+
+if __name__ == "__main__":
+    main()

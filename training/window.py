@@ -1,0 +1,103 @@
+"""The newest positions of self-play, and batches drawn from them."""
+
+import struct
+import subprocess
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from model import PLANES
+
+HEADER = b"HEIN-SMP" + struct.pack("<I", 1)
+# Planes 4 to 15 come in pairs, one for each of a colour's edges.
+NEAR_EDGE_PLANES = 0x5550
+FAR_EDGE_PLANES = 0xAAA0
+
+
+@dataclass
+class Samples:
+    """Positions of one size. Planes are the bits of a word a cell, with a ring round the board."""
+
+    planes: NDArray[np.uint16]
+    policies: NDArray[np.uint16]
+    values: NDArray[np.float32]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def pick(self, rows: NDArray[np.int64]) -> "Samples":
+        return Samples(self.planes[rows], self.policies[rows], self.values[rows])
+
+    def half_turned(self) -> "Samples":
+        planes = self.planes[:, ::-1, ::-1]
+        swapped = planes & 0xF | (planes & NEAR_EDGE_PLANES) << 1 | (planes & FAR_EDGE_PLANES) >> 1
+        return Samples(swapped.astype(np.uint16), self.policies[:, ::-1], self.values)
+
+    def inputs(self) -> Tensor:
+        """The planes by position, row, column and plane."""
+        packed = np.ascontiguousarray(self.planes).view(np.uint8)
+        bits = np.unpackbits(packed, axis=-1, bitorder="little")
+        return torch.from_numpy(bits.reshape(*self.planes.shape, PLANES))
+
+
+def joined(parts: list[Samples]) -> Samples:
+    return Samples(
+        np.concatenate([part.planes for part in parts]),
+        np.concatenate([part.policies for part in parts]),
+        np.concatenate([part.values for part in parts]),
+    )
+
+
+def read_samples(hein: Path, games: Path) -> list[Samples]:
+    """The positions of a file of games, by size. The engine computes their planes."""
+    data = subprocess.run([hein, "samples", games], check=True, stdout=subprocess.PIPE).stdout
+    if not data.startswith(HEADER):
+        raise ValueError(f"{hein} writes samples in a version that this trainer does not read")
+    blocks = []
+    offset = len(HEADER)
+    while offset < len(data):
+        width, height, count = struct.unpack_from("<3I", data, offset)
+        planes = np.frombuffer(data, "<u2", count * (height + 2) * (width + 2), offset + 12)
+        policies = np.frombuffer(data, "<u2", count * height * width, offset + 12 + planes.nbytes)
+        offset += 12 + planes.nbytes + policies.nbytes
+        values = np.frombuffer(data, "<f4", count, offset)
+        offset += values.nbytes
+        grids = planes.reshape(count, height + 2, width + 2)
+        blocks.append(Samples(grids, policies.reshape(count, -1), values))
+    return blocks
+
+
+class Window:
+    def __init__(self) -> None:
+        self.blocks: deque[Samples] = deque()
+        self.random = np.random.default_rng()
+
+    def __len__(self) -> int:
+        return sum(map(len, self.blocks))
+
+    def add(self, blocks: list[Samples], capacity: int) -> None:
+        self.blocks.extend(blocks)
+        while self.blocks and len(self) - len(self.blocks[0]) >= capacity:
+            self.blocks.popleft()
+
+    def batch(self, count: int) -> Samples:
+        """Positions of one size, each as likely as any other, and half of them turned."""
+        lengths = np.array([len(block) for block in self.blocks])
+        shape = self.blocks[
+            self.random.choice(len(lengths), p=lengths / lengths.sum())
+        ].planes.shape
+        lengths *= [block.planes.shape[1:] == shape[1:] for block in self.blocks]
+        shares = self.random.multinomial(count, lengths / lengths.sum())
+        parts = [
+            block.pick(self.random.integers(len(block), size=share))
+            for block, share in zip(self.blocks, shares, strict=True)
+            if share > 0
+        ]
+        drawn = joined(parts)
+        order = self.random.permutation(count)
+        return joined([drawn.pick(order[::2]), drawn.pick(order[1::2]).half_turned()])
