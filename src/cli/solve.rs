@@ -1,6 +1,149 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `hein solve`: proves who wins.
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("not built yet")
+use std::io;
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+
+use super::output::{print_json, print_line, usage_error};
+use super::record_args::RecordArgs;
+use super::search_args::SearchArgs;
+use crate::engine::{Options, thread_pool};
+use crate::game::{Cell, Color, Position};
+use crate::solver::{Limits, Progress, Solution, Solver, Wanted};
+
+/// Prove who wins
+///
+/// The solver runs until it is done, unless --time or --visits (its nodes) sets a limit. Ctrl-C
+/// stops it and prints what is known.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hein solve --size 7 --all
+  hein solve game.sgf --move 30 --time 60 --json")]
+pub struct Args {
+    #[command(flatten)]
+    record: RecordArgs,
+    /// List every winning move
+    #[arg(long)]
+    all: bool,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+#[derive(serde::Serialize)]
+struct Answer {
+    to_move: Color,
+    winner: Option<Color>,
+    winning_moves: Vec<Cell>,
+    /// Only with `--all`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unsettled_moves: Option<Vec<Cell>>,
+    pv: Vec<Cell>,
+    nodes: u64,
+    seconds: f64,
+}
+
+static STOP: AtomicBool = AtomicBool::new(false);
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let options = args.search.options()?;
+    if options.evaluator != Options::default().evaluator {
+        return Err(usage_error("the solver orders its moves by the network: drop --evaluator"));
+    }
+    let mut solver = Solver::new(options.load_network()?, options.memory_bytes());
+    let pool = thread_pool(options.thread_count())?;
+    let wanted = if args.all { Wanted::EveryMove } else { Wanted::Winner };
+    args.record.for_each(|chosen| {
+        stop_on_interrupt();
+        let (position, start) = (chosen.game.position(), Instant::now());
+        let limits = Limits {
+            pool: &pool,
+            stop: &STOP,
+            deadline: (options.time > 0.0).then(|| start + Duration::from_secs_f64(options.time)),
+            nodes: (options.visits > 0).then_some(options.visits),
+        };
+        let spinner = ProgressBar::new_spinner();
+        let solution = solver.solve(position, wanted, &limits, &mut |progress| {
+            spinner.set_message(progress_line(progress, start.elapsed()));
+        });
+        spinner.finish_and_clear();
+
+        let answer = Answer::new(position, solution, args.all, start.elapsed());
+        if args.json {
+            print_json(&answer)?;
+        } else {
+            if chosen.one_of_many {
+                print_line(format_args!("Game {}", chosen.number))?;
+            }
+            print_line(answer.text(position))?;
+        }
+        if STOP.load(Relaxed) {
+            return Err(io::Error::new(io::ErrorKind::Interrupted, "interrupted").into());
+        }
+        Ok(())
+    })
+}
+
+/// Called once a record is read, so that Ctrl-C still ends a wait for input.
+fn stop_on_interrupt() {
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| {
+        if let Err(error) = ctrlc::set_handler(|| STOP.store(true, Relaxed)) {
+            log::warn!("Ctrl-C will end the solver without an answer: {error}");
+        }
+    });
+}
+
+fn progress_line(Progress { nodes, won, lost, open }: &Progress, elapsed: Duration) -> String {
+    let [won, lost, open] = [won, lost, open].map(Vec::len);
+    format!("{} s, {nodes} nodes; moves: {won} won, {lost} lost, {open} open", elapsed.as_secs())
+}
+
+impl Answer {
+    fn new(position: &Position, solution: Solution, all: bool, elapsed: Duration) -> Answer {
+        let Solution { winner, winning_moves, unsettled, pv, nodes } = solution;
+        Answer {
+            to_move: position.to_move(),
+            winner,
+            winning_moves,
+            unsettled_moves: all.then_some(unsettled),
+            pv,
+            nodes,
+            seconds: elapsed.as_micros() as f64 / 1e6,
+        }
+    }
+
+    fn text(&self, position: &Position) -> String {
+        let mover = self.to_move.title();
+        let mut lines = vec![match self.winner {
+            Some(winner) if position.winner().is_some() => {
+                return format!("{} has won.", winner.title());
+            }
+            Some(winner) => format!("{mover} to move: {} wins.", winner.title()),
+            None => format!("{mover} to move: not solved."),
+        }];
+        let mut list = |label: &str, cells: &[Cell]| {
+            if !cells.is_empty() {
+                let names: Vec<String> = cells.iter().map(Cell::to_string).collect();
+                lines.push(format!("{label}: {}", names.join(" ")));
+            }
+        };
+        match &self.unsettled_moves {
+            Some(unsettled) => {
+                list("Winning moves", &self.winning_moves);
+                if self.winner.is_some() {
+                    list("Not solved", unsettled);
+                }
+            }
+            None => list("Winning move", &self.winning_moves),
+        }
+        list("Line", &self.pv);
+        lines.push(format!("{} nodes in {:.2} s", self.nodes, self.seconds));
+        lines.join("\n")
+    }
 }

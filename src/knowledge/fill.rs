@@ -44,11 +44,16 @@ impl<const N: usize> Frame<N> {
         }
     }
 
+    /// The fill-in once the opponent of `winner` is given every empty cell outside `carrier`.
+    pub fn fill_conceded(&self, board: &Board<N>, winner: Color, carrier: Bits<N>) -> Filled<N> {
+        let mut conceded = *board;
+        conceded.stones[winner.opponent()] |= board.empty(&self.geometry) - carrier;
+        self.fill(conceded)
+    }
+
     /// Drops from a carrier of `winner` the cells that are useless once the opponent has the rest.
     pub fn tighten(&self, board: &Board<N>, winner: Color, carrier: Bits<N>) -> Bits<N> {
-        let mut worst = *board;
-        worst.stones[winner.opponent()] |= board.empty(&self.geometry) - carrier;
-        carrier - self.fill(worst).board.stones[winner.opponent()]
+        carrier - self.fill_conceded(board, winner, carrier).board.stones[winner.opponent()]
     }
 
     /// Turns a carrier of the filled board into one of the `real` board.

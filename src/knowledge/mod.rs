@@ -9,6 +9,8 @@ mod fill;
 mod finish;
 mod inferior;
 mod proof;
+mod prover;
+mod regions;
 mod report;
 mod rings;
 mod templates;
@@ -18,9 +20,10 @@ pub(crate) mod tests;
 use std::sync::atomic::AtomicBool;
 
 use crate::board::{Bits, Board, Geometry};
-pub(crate) use connections::{Effort, Goal};
+pub(crate) use connections::{Circuit, Effort};
 pub(crate) use fill::Filled;
-pub(crate) use proof::{Contest, Proof, Prover, Threats};
+pub(crate) use proof::{Contest, Proof, Threats};
+pub(crate) use prover::Prover;
 pub(crate) use report::{
     Connection, End, Inferior, Strength, connected_ends, connections_between, inferior_cells,
     mustplay, winning_connection,
@@ -65,7 +68,7 @@ impl<const N: usize> Knowledge<N> {
         let filled = frame.fill(*board);
         match frame.contest(&filled.board) {
             Ok(contest) => Verdict::Open(contest.moves()),
-            Err(proof) => self.verdict(board, self.real_proof(board, &filled, proof)),
+            Err(proof) => self.verdict(board, self.prover.frame.real_proof(board, &filled, proof)),
         }
     }
 
@@ -91,41 +94,25 @@ impl<const N: usize> Knowledge<N> {
     ) -> Result<Contest<N>, Proof<N>> {
         let filled = self.prover.frame.fill(*board);
         let outcome = self.prover.frame.contest(&filled.board).and_then(|mut contest| {
-            let effort = Effort { work: work / 2, span: SPAN, goal: Goal::Semi, stop };
+            let effort = Effort { work: work / 2, span: SPAN, stop };
             let proof = self.prover.find_win(&filled.board, effort).or_else(|| {
                 let work = work.saturating_sub(self.prover.connections.work());
-                let effort = Effort { work, goal: Goal::Full, ..effort };
+                let effort = Effort { work, ..effort };
                 self.prover.find_threats(&filled.board, &mut contest, effort)
             });
             proof.map_or(Ok(contest), Err)
         });
-        outcome.map_err(|proof| self.real_proof(board, &filled, proof))
+        outcome.map_err(|proof| self.prover.frame.real_proof(board, &filled, proof))
     }
 
-    /// Carries a proof over from the filled board, unless the real one has a win in a move or two.
-    fn real_proof(&self, board: &Board<N>, filled: &Filled<N>, proof: Proof<N>) -> Proof<N> {
-        let Proof { winner, carrier, key } = proof;
-        let joining = proof::joining_cells(self.geometry(), board, winner).unwrap_or_default();
-        if winner == board.to_move && !joining.is_empty() {
-            let carrier = joining.into_iter().take(1).collect();
-            return Proof { winner, carrier, key: joining.first() };
-        } else if joining.len() >= 2 {
-            return Proof::unconditional(winner, joining.into_iter().take(2).collect());
+    fn verdict(&self, board: &Board<N>, proof: Proof<N>) -> Verdict<N> {
+        match proof.winning_move(self.geometry(), board) {
+            Some(cell) => Verdict::Won {
+                cell,
+                plies: 1 + plies_to_answer(proof.carrier - Bits::single(cell)),
+            },
+            None => Verdict::Lost { plies: plies_to_answer(proof.carrier) },
         }
-        let key_cell: Bits<N> = key.into_iter().collect();
-        let start = key.map_or(*board, |key| board.after(key));
-        let rest = self.prover.frame.unfill(&start, filled, winner, carrier - key_cell);
-        Proof { winner, carrier: rest | key_cell, key }
-    }
-
-    fn verdict(&self, board: &Board<N>, Proof { winner, carrier, key }: Proof<N>) -> Verdict<N> {
-        if winner != board.to_move {
-            return Verdict::Lost { plies: plies_to_answer(carrier) };
-        }
-        let on_the_way =
-            || finish::shortest_way(self.geometry(), board, winner, carrier)?.1.first();
-        let cell = key.or_else(on_the_way).expect("a carrier holds a way between the edges");
-        Verdict::Won { cell, plies: 1 + plies_to_answer(carrier - Bits::single(cell)) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Proofs on a filled board, and the mustplay that the opponent's threats leave.
 
-use super::connections::{Connections, Effort};
+use super::fill::Filled;
+use super::finish::shortest_way;
 use super::inferior::Choices;
 use super::rings::Frame;
 use crate::board::{Bits, Board, Geometry};
@@ -20,6 +21,13 @@ impl<const N: usize> Proof<N> {
     pub fn unconditional(winner: Color, carrier: Bits<N>) -> Self {
         Proof { winner, carrier, key: None }
     }
+
+    /// A move that keeps the win on the real `board`, if the winner is to move.
+    pub fn winning_move(&self, geometry: &Geometry<N>, board: &Board<N>) -> Option<usize> {
+        let on_the_way = || shortest_way(geometry, board, self.winner, self.carrier)?.1.first();
+        (self.winner == board.to_move)
+            .then(|| self.key.or_else(on_the_way).expect("a carrier holds a way between the edges"))
+    }
 }
 
 /// What the mover must answer: the carriers within which the opponent would win by moving first.
@@ -36,20 +44,24 @@ impl<const N: usize> Threats<N> {
         Threats { mustplay: empty, union: Bits::EMPTY }
     }
 
-    pub fn add(&mut self, carrier: Bits<N>) {
-        self.mustplay &= carrier;
-        self.union |= carrier;
+    pub fn one(carrier: Bits<N>) -> Self {
+        Threats { mustplay: carrier, union: carrier }
     }
 
-    /// Adds enough of `carriers` to rule out all that they can of `moves`, keeping `union` small.
-    pub fn add_best(&mut self, carriers: &[Bits<N>], moves: Bits<N>) {
+    pub fn add(&mut self, more: Threats<N>) {
+        self.mustplay &= more.mustplay;
+        self.union |= more.union;
+    }
+
+    /// Adds enough of `known` to rule out all that they can of `moves`, keeping `union` small.
+    pub fn add_best(&mut self, known: &[Threats<N>], moves: Bits<N>) {
         loop {
             let open = self.mustplay & moves;
-            let price = |carrier: &&Bits<N>| {
-                ((**carrier - self.union).len() * 256 + 128) / (open - **carrier).len()
+            let price = |more: &&Threats<N>| {
+                ((more.union - self.union).len() * 256 + 128) / (open - more.mustplay).len()
             };
-            match carriers.iter().filter(|&&carrier| !open.is_subset(carrier)).min_by_key(price) {
-                Some(&carrier) => self.add(carrier),
+            match known.iter().filter(|more| !open.is_subset(more.mustplay)).min_by_key(price) {
+                Some(&more) => self.add(more),
                 None => return,
             }
         }
@@ -98,9 +110,27 @@ impl<const N: usize> Frame<N> {
             return Err(Proof { winner: mover, carrier: Bits::single(key), key: Some(key) });
         }
         let mut threats = Threats::none(board.empty(&self.geometry));
-        joining(opponent)?.into_iter().take(2).for_each(|cell| threats.add(Bits::single(cell)));
+        for cell in joining(opponent)?.into_iter().take(2) {
+            threats.add(Threats::one(Bits::single(cell)));
+        }
         let contest = Contest { choices: self.choices(board), threats };
         self.loss(board, &contest).map_or(Ok(contest), Err)
+    }
+
+    /// Carries a proof over from the filled board, unless the real one has a win in a move or two.
+    pub fn real_proof(&self, board: &Board<N>, filled: &Filled<N>, proof: Proof<N>) -> Proof<N> {
+        let Proof { winner, carrier, key } = proof;
+        let joining = joining_cells(&self.geometry, board, winner).unwrap_or_default();
+        if winner == board.to_move && !joining.is_empty() {
+            let carrier = joining.into_iter().take(1).collect();
+            return Proof { winner, carrier, key: joining.first() };
+        } else if joining.len() >= 2 {
+            return Proof::unconditional(winner, joining.into_iter().take(2).collect());
+        }
+        let key_cell: Bits<N> = key.into_iter().collect();
+        let start = key.map_or(*board, |key| board.after(key));
+        let rest = self.unfill(&start, filled, winner, carrier - key_cell);
+        Proof { winner, carrier: rest | key_cell, key }
     }
 
     /// The opponent's proof, if the threats leave no move worth trying.
@@ -110,58 +140,5 @@ impl<const N: usize> Frame<N> {
             let carrier = self.with_killers(&contest.choices, mustplay, union);
             Proof::unconditional(board.to_move.opponent(), carrier)
         })
-    }
-}
-
-/// H-search put to its two uses: to find the mover's win, and the opponent's threats.
-pub(crate) struct Prover<const N: usize> {
-    pub frame: Frame<N>,
-    pub connections: Connections<N>,
-    carriers: Vec<Bits<N>>,
-}
-
-impl<const N: usize> Prover<N> {
-    pub fn new(geometry: Geometry<N>) -> Self {
-        Prover {
-            frame: Frame::new(geometry),
-            connections: Connections::new(),
-            carriers: Vec::new(),
-        }
-    }
-
-    /// The mover's smallest connection between the edges.
-    pub fn find_win(&mut self, board: &Board<N>, effort: Effort) -> Option<Proof<N>> {
-        let winner = board.to_move;
-        self.connections.search(&self.frame, board, winner, effort);
-        let fulls = self.connections.winning_fulls().iter();
-        let semis = self.connections.winning_semis().iter();
-        fulls
-            .map(|&carrier| Proof::unconditional(winner, carrier))
-            .chain(semis.map(|semi| Proof {
-                winner,
-                carrier: semi.carrier,
-                key: Some(usize::from(semi.key)),
-            }))
-            .min_by_key(|proof| proof.carrier.len())
-    }
-
-    /// Adds the opponent's connections to the threats, and returns a proof if they are enough.
-    pub fn find_threats(
-        &mut self,
-        board: &Board<N>,
-        contest: &mut Contest<N>,
-        effort: Effort,
-    ) -> Option<Proof<N>> {
-        let opponent = board.to_move.opponent();
-        self.connections.search(&self.frame, board, opponent, effort);
-        let tighten = |carrier| self.frame.tighten(board, opponent, carrier);
-        let fulls = self.connections.winning_fulls().iter();
-        if let Some(carrier) = fulls.map(|&carrier| tighten(carrier)).min_by_key(|set| set.len()) {
-            return Some(Proof::unconditional(opponent, carrier));
-        }
-        self.carriers.clear();
-        self.carriers.extend(self.connections.winning_semis().iter().map(|s| tighten(s.carrier)));
-        contest.threats.add_best(&self.carriers, contest.choices.moves);
-        self.frame.loss(board, contest)
     }
 }

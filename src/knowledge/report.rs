@@ -4,8 +4,8 @@
 
 use std::sync::atomic::AtomicBool;
 
-use super::connections::{Connections, EndId};
-use super::{Effort, Frame, Goal, Knowledge, Proof};
+use super::connections::{Connections, EndId, Goal};
+use super::{Effort, Frame, Knowledge, Proof};
 use crate::board::{Bits, Board, Geometry, with_words};
 use crate::game::{Cell, Color, Position};
 
@@ -106,7 +106,7 @@ pub(crate) fn mustplay(position: &Position) -> Vec<Cell> {
             _ => {
                 let prover = &mut knowledge.prover;
                 let filled = prover.frame.fill(board);
-                prover.connections.search(&prover.frame, &filled.board, opponent, effort());
+                prover.connections.search(&prover.frame, &filled.board, opponent, Goal::Everything, effort());
                 let semis = prover.connections.winning_semis().iter();
                 semis.fold(empty, |cells, semi| cells & (semi.carrier | filled.captured[opponent]))
             }
@@ -153,7 +153,7 @@ pub(crate) fn connected_ends(position: &Position, color: Color, from: End) -> Ve
 }
 
 fn effort() -> Effort<'static> {
-    Effort { work: WORK_BUDGET, span: 8, goal: Goal::Everything, stop: &NO_STOP }
+    Effort { work: WORK_BUDGET, span: 8, stop: &NO_STOP }
 }
 
 /// One colour's connections on the real board.
@@ -168,7 +168,13 @@ impl<const N: usize> Survey<N> {
     fn new(position: &Position, color: Color) -> Self {
         let frame = Frame::new(Geometry::new(position.size()));
         let mut connections = Connections::new();
-        connections.search(&frame, &Board::from_position(position), color, effort());
+        connections.search(
+            &frame,
+            &Board::from_position(position),
+            color,
+            Goal::Everything,
+            effort(),
+        );
         let has_won = position.winner() == Some(color);
         Survey { geometry: frame.geometry, connections, color, has_won }
     }

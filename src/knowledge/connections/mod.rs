@@ -5,6 +5,7 @@
 //! its key played first. Everything found is true, so the search may stop at any point.
 
 mod arena;
+mod circuit;
 mod rules;
 mod seed;
 
@@ -15,12 +16,13 @@ use super::templates::Placement;
 use crate::board::{Bits, Board};
 use crate::game::{ByColor, Color};
 use arena::{Arena, List};
+pub(crate) use circuit::Circuit;
 
 /// The number of an end. The colour's edges are 0 and 1, groups follow, and empty cells come last.
 pub(super) type EndId = u16;
 const NO_END: EndId = EndId::MAX;
 
-/// Entries of the pair matrix that stand for no [`Pair`].
+/// Entries of the pair matrix whose [`Pair`] is a blank: no full yet, and none better to be had.
 const UNRELATED: u16 = 0;
 const ADJACENT: u16 = 1;
 /// The pair of the two edges.
@@ -37,13 +39,12 @@ pub(crate) struct Effort<'a> {
     /// The largest carrier of a semi between two empty cells. Such pairs are most of all pairs, and
     /// their long connections seldom matter.
     pub span: u16,
-    pub goal: Goal,
     pub stop: &'a AtomicBool,
 }
 
 /// The connection between the edges that ends a search.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
+pub(super) enum Goal {
     Semi,
     Full,
     /// None does.
@@ -64,8 +65,8 @@ struct End<const N: usize> {
     /// What a stone on that cell would capture or kill.
     captures: Bits<N>,
     cell: u16,
-    /// The fulls that have been through the AND rule: to edges and groups, and to empty cells.
-    links: [List; 2],
+    /// The fulls that have been through the AND rule.
+    links: List,
 }
 
 /// A full as one of its ends sees it.
@@ -132,14 +133,35 @@ impl<const N: usize> Connections<N> {
     }
 
     /// Finds the connections of `color`. Every call must pass the same `frame`.
-    pub fn search(&mut self, frame: &Frame<N>, board: &Board<N>, color: Color, effort: Effort) {
+    pub(super) fn search(
+        &mut self,
+        frame: &Frame<N>,
+        board: &Board<N>,
+        color: Color,
+        goal: Goal,
+        effort: Effort,
+    ) {
+        self.search_between(frame, board, color, frame.geometry.edges[color], goal, effort);
+    }
+
+    /// Like [`Connections::search`], with two sets of cells in the place of the edges. A set that
+    /// holds the whole of the edge in its place gets that edge's templates.
+    pub(super) fn search_between(
+        &mut self,
+        frame: &Frame<N>,
+        board: &Board<N>,
+        color: Color,
+        edges: [Bits<N>; 2],
+        goal: Goal,
+        effort: Effort,
+    ) {
         self.span = effort.span;
         self.work = 0;
-        self.seed(frame, board, color);
+        self.seed(frame, board, color, edges);
         let (mut next_and, mut next_or) = (0, 0);
         while self.work < effort.work
             && self.bytes() < MOST_BYTES
-            && !self.has_reached(effort.goal)
+            && !self.has_reached(goal)
             && !effort.stop.load(Ordering::Relaxed)
         {
             if let Some(&(pair, carrier)) = self.and_queue.get(next_and) {

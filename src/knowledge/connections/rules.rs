@@ -21,45 +21,44 @@ impl<const N: usize> Connections<N> {
         let link_to = |to| Link { core: bare | end(to).vacancy, carrier, to, size };
         for (middle, link) in [(x, link_to(y)), (y, link_to(x))] {
             if middle >= 2 {
-                self.extend(middle, link);
-                let kind = usize::from(link.to >= self.first_vacant);
-                self.links.push(&mut self.ends[usize::from(middle)].links[kind], link);
+                let count = self.sift(middle, link);
+                self.join(middle, link, count);
+                self.links.push(&mut self.ends[usize::from(middle)].links, link);
             }
         }
     }
 
+    /// Puts in `matches` the links of `middle` that can be joined to `first` to some purpose, and
+    /// returns their number. Sifting without a branch beats one loop that mispredicts.
     #[inline]
-    fn extend(&mut self, middle: EndId, first: Link<N>) {
-        let [to_stones, to_cells] = self.ends[usize::from(middle)].links;
-        self.extend_by(middle, first, to_stones, u16::MAX);
-        if first.to < self.first_vacant || middle < self.first_vacant {
-            self.extend_by(middle, first, to_cells, u16::MAX);
-        } else if first.size < self.span {
-            self.extend_by(middle, first, to_cells, self.span - first.size);
-        }
-    }
-
-    /// Joins `first` to each of `links` that leaves it alone and is smaller than `size_limit`.
-    fn extend_by(&mut self, middle: EndId, first: Link<N>, links: List, size_limit: u16) {
-        // Sifting first, without a branch, is much faster than one loop that mispredicts.
+    fn sift(&mut self, middle: EndId, first: Link<N>) -> usize {
+        let End { vacancy, links, .. } = self.ends[usize::from(middle)];
         if self.matches.len() < links.len() {
             self.matches.resize(links.len(), 0);
         }
+        let first_vacant = self.first_vacant;
+        let is_limited = first.to.min(middle) >= first_vacant;
+        let size_limit = if is_limited { self.span.saturating_sub(first.size) } else { u16::MAX };
+        let pairs = &self.matrix[self.slot(first.to, 0)..][..self.ends.len()];
+        let (matches, used) = (&mut self.matches[..], first.carrier | vacancy);
         let mut count = 0;
-        for (index, link) in links.range().zip(self.links.get(links)) {
-            self.matches[count] = index as u32;
-            let apart = !link.core.intersects(first.core) & (link.to != first.to);
-            count += usize::from(apart & (link.size < size_limit));
+        for (index, second) in links.range().zip(self.links.get(links)) {
+            let shared = self.pairs[usize::from(pairs[usize::from(second.to)])].in_all_fulls;
+            let is_short = (second.size < size_limit) | (second.to < first_vacant);
+            let is_news = !shared.is_subset(used | second.carrier);
+            matches[count] = index as u32;
+            count += usize::from(!second.core.intersects(first.core) & is_short & is_news);
         }
-        self.work += (links.len() / 4 + 2 * count + 1) as u32;
+        self.work += (links.len() / 4 + 2 * count + 2) as u32;
+        count
+    }
 
+    #[inline]
+    fn join(&mut self, middle: EndId, first: Link<N>, count: usize) {
         let End { vacancy: key_cell, cell: key, .. } = self.ends[usize::from(middle)];
-        for index in 0..count {
-            let second = &self.links.items[self.matches[index] as usize];
+        for place in 0..count {
+            let second = &self.links.items[self.matches[place] as usize];
             let ends = [first.to, second.to];
-            if self.matrix[self.slot(first.to, second.to)] == ADJACENT {
-                continue;
-            }
             let mut carrier = first.carrier | second.carrier | key_cell;
             let mut shared = first.carrier & second.carrier;
             if !shared.is_empty() {
@@ -133,8 +132,7 @@ impl<const N: usize> Connections<N> {
         if replaces {
             self.fulls.retain(&mut pair.fulls, |full| !replaced(full));
             for [from, to] in [ends, [ends[1], ends[0]]] {
-                let kind = usize::from(to >= self.first_vacant);
-                let links = &mut self.ends[usize::from(from)].links[kind];
+                let links = &mut self.ends[usize::from(from)].links;
                 self.links.retain(links, |link| (link.to != to) | !replaced(&link.carrier));
             }
         } else if pair.in_all_fulls.is_subset(carrier) {

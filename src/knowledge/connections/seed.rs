@@ -4,13 +4,19 @@ use super::{ACROSS, ADJACENT, Connections, End, EndId, MOST_BYTES, NO_END, UNREL
 use crate::board::{Bits, Board, Geometry};
 use crate::game::Color;
 use crate::knowledge::rings::{Frame, neighbor};
-use crate::knowledge::templates::{self, Placement};
+use crate::knowledge::templates::{self, PICTURES, Placement};
 
 impl<const N: usize> Connections<N> {
     /// Beyond this many ends, the cells far from the colour's stones are left out.
     const MOST_ENDS: usize = if N <= 6 { 386 } else { 256 };
 
-    pub(super) fn seed(&mut self, frame: &Frame<N>, board: &Board<N>, color: Color) {
+    pub(super) fn seed(
+        &mut self,
+        frame: &Frame<N>,
+        board: &Board<N>,
+        color: Color,
+        edges: [Bits<N>; 2],
+    ) {
         let geometry = &frame.geometry;
         self.fulls.items.clear();
         self.semis.items.clear();
@@ -18,7 +24,7 @@ impl<const N: usize> Connections<N> {
         self.and_queue.clear();
         self.or_queue.clear();
         self.pairs.clear();
-        let vacant = self.number_ends(geometry, board, color);
+        let vacant = self.number_ends(geometry, board, color, edges);
 
         let prospects = frame.rings(board).prospects(color);
         for direction in 0..6 {
@@ -39,6 +45,10 @@ impl<const N: usize> Connections<N> {
         for _ in [UNRELATED, ADJACENT, ACROSS] {
             self.new_pair([0, 1]);
         }
+        self.pairs[usize::from(ADJACENT)].in_all_fulls = Bits::EMPTY;
+        for end in 0..self.ends.len() as EndId {
+            self.set_pair([end, end], ADJACENT);
+        }
         for index in 0..self.adjacent.len() {
             self.set_pair(self.adjacent[index], ADJACENT);
         }
@@ -47,13 +57,18 @@ impl<const N: usize> Connections<N> {
                 self.and_rule(self.adjacent[index], Bits::EMPTY);
             }
         }
-        self.add_templates(geometry, board, color);
+        self.add_templates(geometry, board, color, edges);
     }
 
     /// Lists the ends, and the cells beside each edge and group. Returns the empty cells listed.
-    fn number_ends(&mut self, geometry: &Geometry<N>, board: &Board<N>, color: Color) -> Bits<N> {
+    fn number_ends(
+        &mut self,
+        geometry: &Geometry<N>,
+        board: &Board<N>,
+        color: Color,
+        edges: [Bits<N>; 2],
+    ) -> Bits<N> {
         let (own, empty) = (board.stones[color], board.empty(geometry));
-        let edges = geometry.edges[color];
         self.ends.clear();
         self.adjacent.clear();
         self.end_of_cell.clear();
@@ -96,15 +111,25 @@ impl<const N: usize> Connections<N> {
         end
     }
 
-    fn add_templates(&mut self, geometry: &Geometry<N>, board: &Board<N>, color: Color) {
+    fn add_templates(
+        &mut self,
+        geometry: &Geometry<N>,
+        board: &Board<N>,
+        color: Color,
+        edges: [Bits<N>; 2],
+    ) {
         let empty = board.empty(geometry);
         let usable = board.stones[color] | empty;
         let placements = self.templates[color].take();
-        let placements = placements.unwrap_or_else(|| templates::placements(geometry, color));
-        for Placement { edge, stone, room } in &placements {
-            let (edge, end) = (*edge as EndId, self.end_of_cell[*stone]);
-            if room.is_subset(usable) && end != NO_END && end != edge {
-                self.add_full([edge, end], *room & empty);
+        let placements =
+            placements.unwrap_or_else(|| templates::placements(geometry, color, PICTURES));
+        let is_edge = [0, 1].map(|edge| geometry.edges[color][edge].is_subset(edges[edge]));
+        for Placement { edge, stone, helpers, room } in &placements {
+            if room.is_subset(usable) & helpers.is_subset(board.stones[color]) & is_edge[*edge] {
+                let end = self.end_of_cell[*stone];
+                if end != NO_END {
+                    self.add_full([*edge as EndId, end], *room & empty);
+                }
             }
         }
         self.templates[color] = Some(placements);

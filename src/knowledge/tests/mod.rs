@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicBool;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::templates::Placement;
 use super::*;
 use crate::game::{Cell, Color, Position, Size};
 use oracle::{LinkOracle, Oracle, random_position};
@@ -65,19 +66,21 @@ fn verdicts_agree_with_brute_force() {
 
 #[test]
 fn every_template_holds() {
-    let mut proved = std::collections::HashSet::new();
-    for (size, color) in [("9x5", Color::Black), ("5x8", Color::White)] {
-        let geometry = Geometry::<2>::new(size.parse().unwrap());
-        for templates::Placement { edge, stone, room } in templates::placements(&geometry, color) {
-            // The small ones check the placing; once is enough for the others.
-            if proved.insert(room.len()) || room.len() <= 12 {
+    for picture in templates::PICTURES {
+        // The small ones check the placing everywhere; once is enough for the others.
+        let places = if picture.matches('+').count() <= 13 { usize::MAX } else { 1 };
+        for (size, color) in [("9x5", Color::Black), ("5x8", Color::White)].into_iter().take(places)
+        {
+            let geometry = Geometry::<2>::new(size.parse().unwrap());
+            let placements = templates::placements(&geometry, color, &[picture]);
+            assert!(!placements.is_empty());
+            for Placement { edge, stone, helpers, room } in placements.into_iter().take(places) {
                 let (start, goal) = (Bits::single(stone), geometry.edges[color][edge]);
                 let is_joined = |stones| geometry.flood(start, stones | start).intersects(goal);
-                assert!(LinkOracle::new(is_joined).holds(Bits::EMPTY, room), "{room:?}");
+                assert!(LinkOracle::new(is_joined).holds(helpers, room), "{picture}");
             }
         }
     }
-    assert_eq!(proved.len(), templates::PICTURES.len());
 }
 
 /// Checks every connection of the mover between two ends drawn at random.

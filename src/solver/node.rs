@@ -1,0 +1,134 @@
+//! A position on the line that a thread is searching.
+//!
+//! Every proof comes with its carrier. A refuted move thus refutes all moves outside the carrier
+//! of its refutation, and a node is lost as soon as those carriers share no move.
+
+use super::estimate::{Numbers, Ranking};
+use super::judge::Judge;
+use super::key::Reduced;
+use super::table::{Entry, Open, State};
+use crate::board::Bits;
+use crate::knowledge::{Contest, Frame, Proof, Threats};
+
+/// With fewer moves than this in focus, the moves are ranked again.
+const LEAST_FOCUS: usize = 2;
+
+#[derive(Clone, Copy)]
+pub(super) struct Child<const N: usize> {
+    pub cell: usize,
+    pub position: Reduced<N>,
+    /// For the parent's mover.
+    pub numbers: Numbers,
+}
+
+/// Its cells are those of `position.key`.
+pub(super) struct Node<const N: usize> {
+    pub position: Reduced<N>,
+    /// The moves in focus.
+    pub children: Vec<Child<N>>,
+    pub ranking: Ranking,
+    contest: Contest<N>,
+    /// The moves that need a search as things stand.
+    moves: Bits<N>,
+    /// The work of the hardest refutation so far, and its move.
+    hardest: Option<(u32, u16)>,
+}
+
+impl<const N: usize> Node<N> {
+    /// `children` is an old list, for its memory.
+    pub fn new(position: Reduced<N>, contest: Contest<N>, children: Vec<Child<N>>) -> Self {
+        let (moves, ranking) = (contest.moves(), Ranking::default());
+        Node { position, children, ranking, contest, moves, hardest: None }
+    }
+
+    /// Examines and ranks the moves. Returns a proof if that settles the node.
+    pub fn expand(&mut self, judge: &mut Judge<N>, seems_won: bool) -> Option<Proof<N>> {
+        let proof = judge.examine(&self.position.key, &mut self.contest, seems_won);
+        let proof = proof.or_else(|| self.narrow(judge));
+        if proof.is_none() {
+            self.ranking = judge.rank(&self.position.key, self.moves);
+            self.focus(&judge.prover.frame);
+        }
+        proof
+    }
+
+    /// Goes on from where the table says that the search left off.
+    pub fn resume(&mut self, frame: &Frame<N>, open: &Open<N>) {
+        (self.contest.threats, self.moves, self.ranking) = (open.threats, open.moves, open.ranking);
+        self.focus(frame);
+    }
+
+    fn focus(&mut self, frame: &Frame<N>) {
+        let ranked = self.ranking.moves().filter(|&(cell, _)| self.moves.contains(cell));
+        self.children.clear();
+        self.children.extend(ranked.map(|(cell, numbers)| Child {
+            cell,
+            position: Reduced::new(frame, self.position.key.after(cell)),
+            numbers,
+        }));
+    }
+
+    /// Drops the children that need no search, and tells whether enough are left.
+    pub fn keeps_focus(&mut self) -> bool {
+        self.children.retain(|child| self.moves.contains(child.cell));
+        self.children.len() >= self.moves.len().min(LEAST_FOCUS)
+    }
+
+    /// Takes in the entry of a child. Returns a proof if that settles the node.
+    pub fn learn(
+        &mut self,
+        judge: &mut Judge<N>,
+        index: usize,
+        entry: Entry<N>,
+    ) -> Option<Proof<N>> {
+        let (mover, child) = (self.position.key.to_move, &mut self.children[index]);
+        if let State::Open(open) = entry.state {
+            child.numbers = open.numbers.reversed();
+        }
+        let proof = entry.state.proof(mover.opponent())?;
+        let carrier = child.position.real_carrier(&judge.prover.frame, proof);
+        if proof.winner == mover {
+            let carrier = carrier | Bits::single(child.cell);
+            return Some(Proof { winner: mover, carrier, key: Some(child.cell) });
+        }
+        self.hardest = self.hardest.max(Some((entry.work, child.cell as u16)));
+        self.add_threats(judge, Threats::one(carrier))
+    }
+
+    /// Returns the opponent's proof if no move is left.
+    pub fn add_threats(&mut self, judge: &mut Judge<N>, threats: Threats<N>) -> Option<Proof<N>> {
+        if self.moves.is_subset(threats.mustplay) {
+            return None;
+        }
+        self.contest.threats.add(threats);
+        self.narrow(judge)
+    }
+
+    fn narrow(&mut self, judge: &mut Judge<N>) -> Option<Proof<N>> {
+        let moves = judge.prover.pressing_moves(&self.position.key, &self.contest, judge.effort);
+        moves.map(|moves| self.moves = moves).err()
+    }
+
+    /// A move out of focus is taken to be as easy to refute as the easiest in focus.
+    pub fn numbers(&self) -> Numbers {
+        let (mut least_win, mut least_loss, mut all_losses) = (f32::MAX, f32::MAX, 0.0);
+        for Child { numbers, .. } in &self.children {
+            least_win = least_win.min(numbers.win);
+            least_loss = least_loss.min(numbers.loss);
+            all_losses += numbers.loss;
+        }
+        let out_of_focus = self.moves.len().saturating_sub(self.children.len());
+        Numbers::new(least_win, all_losses + out_of_focus as f32 * least_loss)
+    }
+
+    /// What the table keeps of the node.
+    pub fn state(&self, proof: Option<Proof<N>>) -> State<N> {
+        let Some(proof) = proof else {
+            let Node { moves, ranking, .. } = *self;
+            let threats = self.contest.threats;
+            return State::Open(Open { numbers: self.numbers(), threats, moves, ranking });
+        };
+        let is_lost = proof.winner != self.position.key.to_move;
+        State::solved(proof, self.hardest.filter(|_| is_lost).map(|(_, cell)| cell))
+    }
+}

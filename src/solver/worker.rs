@@ -1,0 +1,199 @@
+//! One thread of depth-first proof-number search (Nagai, 2002), on a stack of its own, since a line
+//! can be a thousand moves long.
+//!
+//! Threads share the table and all start at the root. They part where the mover seems lost, since
+//! every move there needs refuting.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::estimate::Numbers;
+use super::judge::Judge;
+use super::key::Reduced;
+use super::node::{Child, Node};
+use super::shared::Shared;
+use super::table::{Entry, State};
+use crate::board::Geometry;
+use crate::knowledge::Proof;
+use crate::net::Network;
+
+/// The search stays with a move until it looks this much dearer than the next best (the 1 + ε of
+/// Pawlewicz and Lew, 2007).
+const PATIENCE: f32 = 1.3;
+
+/// How much dearer a move looks for each other thread that is searching it.
+const CROWDING: f32 = 4.0;
+
+/// After this many nodes a thread looks whether another has made its line needless.
+const NODES_BETWEEN_LOOKS: u32 = 4;
+
+/// A node, and how the search stands in it.
+struct Visit<const N: usize> {
+    node: Node<N>,
+    /// The search leaves when one of the node's numbers passes these.
+    limits: Numbers,
+    /// A node that comes from the table is searched once whatever its numbers, so that every
+    /// descent makes progress.
+    may_leave: bool,
+    /// The child being searched.
+    current: usize,
+    /// The nodes searched below it, in earlier visits too, less the worker's count on entering.
+    work_offset: i64,
+}
+
+pub(super) struct Worker<'a, const N: usize> {
+    shared: &'a Shared<'a, N>,
+    judge: Judge<'a, N>,
+    line: Vec<Visit<N>>,
+    spare_lists: Vec<Vec<Child<N>>>,
+    nodes: i64,
+}
+
+impl<'a, const N: usize> Worker<'a, N> {
+    pub fn new(shared: &'a Shared<'a, N>, geometry: &Geometry<N>, network: Arc<Network>) -> Self {
+        let judge = Judge::new(geometry, network, shared.limits.stop);
+        Worker { shared, judge, line: Vec::new(), spare_lists: Vec::new(), nodes: 0 }
+    }
+
+    /// Searches until some thread solves `root` or a limit is reached.
+    pub fn solve(&mut self, root: Reduced<N>) -> Option<Proof<N>> {
+        let is_alone = self.shared.limits.pool.current_num_threads() == 1;
+        let mut next_look = if is_alone { i64::MAX } else { 0 };
+        // The entry of the node that was just left, if one was.
+        let mut left = self.enter(root, Numbers::UNLIMITED, true);
+        while let Some(Visit { node, current, .. }) = self.line.last_mut() {
+            if let Some(entry) = left {
+                let proof = node.learn(&mut self.judge, *current, entry);
+                left = proof.and_then(|proof| self.leave(Some(proof)));
+            } else if self.shared.should_stop() {
+                left = self.leave(None);
+            } else if self.nodes >= next_look {
+                next_look = self.nodes + i64::from(NODES_BETWEEN_LOOKS);
+                self.drop_needless_line();
+            } else {
+                left = self.step();
+            }
+        }
+        left?.state.proof(root.key.to_move)
+    }
+
+    /// Goes down to the most promising move of the last node, or leaves that node with its entry.
+    fn step(&mut self) -> Option<Entry<N>> {
+        if let Some(proof) = self.refresh() {
+            return self.leave(Some(proof));
+        }
+        let visit = self.line.last_mut()?;
+        let (node, limits) = (&visit.node, visit.limits);
+        let numbers = node.numbers();
+        if visit.may_leave && (numbers.win > limits.win || numbers.loss > limits.loss) {
+            return self.leave(None);
+        }
+        visit.may_leave = true;
+
+        let crowding = if numbers.loss < numbers.win { CROWDING } else { 0.0 };
+        let (mut least, mut runner_up) = (f32::INFINITY, f32::INFINITY);
+        for (index, child) in node.children.iter().enumerate() {
+            let visitors = self.shared.visitors(&child.position).load(Relaxed);
+            let cost = child.numbers.win * (1.0 + crowding * f32::from(visitors));
+            runner_up = runner_up.min(cost.max(least));
+            if cost < least {
+                (least, visit.current) = (cost, index);
+            }
+        }
+        let child = node.children[visit.current];
+        let limits = Numbers {
+            win: (limits.win * (child.numbers.win / numbers.win)).min(runner_up * PATIENCE),
+            loss: limits.loss - numbers.loss + child.numbers.loss,
+        };
+        let child_seems_won = node.ranking.odds < 0.0;
+        self.store(None);
+        self.enter(child.position, limits.reversed(), child_seems_won)
+    }
+
+    /// Puts a position on the line, or returns its entry if it is solved.
+    fn enter(
+        &mut self,
+        position: Reduced<N>,
+        limits: Numbers,
+        seems_won: bool,
+    ) -> Option<Entry<N>> {
+        let known = self.shared.lookup(&position);
+        let (open, work) = match known {
+            Some(Entry { state: State::Solved { .. }, .. }) => return known,
+            Some(Entry { state: State::Open(open), work }) => (Some(open), work),
+            None => (None, 0),
+        };
+        let contest = match self.judge.prover.frame.contest(&position.key) {
+            Ok(contest) => contest,
+            Err(proof) => return Some(Entry { state: State::solved(proof, None), work }),
+        };
+        self.shared.visitors(&position).fetch_add(1, Relaxed);
+        let mut node = Node::new(position, contest, self.spare_lists.pop().unwrap_or_default());
+        let work_offset = i64::from(work) - self.nodes;
+        let proof = if let Some(open) = &open {
+            node.resume(&self.judge.prover.frame, open);
+            None
+        } else {
+            self.nodes += 1;
+            self.shared.nodes.fetch_add(1, Relaxed);
+            node.expand(&mut self.judge, seems_won)
+        };
+        self.line.push(Visit { node, limits, may_leave: open.is_none(), current: 0, work_offset });
+        proof.and_then(|proof| self.leave(Some(proof)))
+    }
+
+    /// Brings the last node up to date with the table, and keeps enough moves in focus.
+    fn refresh(&mut self) -> Option<Proof<N>> {
+        let (node, judge) = (&mut self.line.last_mut()?.node, &mut self.judge);
+        let mut proof = self.shared.lookup(&node.position).and_then(|entry| match entry.state {
+            State::Open(open) => node.add_threats(judge, open.threats),
+            solved => solved.proof(node.position.key.to_move),
+        });
+        while proof.is_none() {
+            proof = (0..node.children.len()).find_map(|index| {
+                node.learn(judge, index, self.shared.lookup(&node.children[index].position)?)
+            });
+            if proof.is_some() || node.keeps_focus() {
+                break;
+            }
+            proof = node.expand(judge, node.ranking.odds > 0.0);
+        }
+        proof
+    }
+
+    fn store(&self, proof: Option<Proof<N>>) -> Option<Entry<N>> {
+        let Visit { node, work_offset, .. } = self.line.last()?;
+        let work = u32::try_from(self.nodes + work_offset).unwrap_or(u32::MAX);
+        let entry = Entry { state: node.state(proof), work };
+        self.shared.store(&node.position, entry);
+        Some(entry)
+    }
+
+    /// Stores the last node and takes it off the line.
+    fn leave(&mut self, proof: Option<Proof<N>>) -> Option<Entry<N>> {
+        let entry = self.store(proof);
+        self.shorten_line(self.line.len() - 1);
+        entry
+    }
+
+    fn shorten_line(&mut self, length: usize) {
+        for Visit { node, .. } in self.line.drain(length..) {
+            self.shared.visitors(&node.position).fetch_sub(1, Relaxed);
+            self.spare_lists.push(node.children);
+        }
+    }
+
+    /// Backs up to the first node of the line that another thread has solved, or whose current move
+    /// it has refuted.
+    fn drop_needless_line(&mut self) {
+        let is_needless = |Visit { node, current, .. }: &Visit<N>| {
+            self.shared.lookup(&node.position).is_some_and(|entry| match entry.state {
+                State::Open(open) => !open.threats.mustplay.contains(node.children[*current].cell),
+                State::Solved { .. } => true,
+            })
+        };
+        if let Some(depth) = self.line[..self.line.len() - 1].iter().position(is_needless) {
+            self.shorten_line(depth + 1);
+        }
+    }
+}
