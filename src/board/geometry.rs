@@ -25,6 +25,21 @@ impl<const N: usize> Geometry<N> {
     /// Moves every cell one step along `Cell::STEPS[direction]`; those that leave the board are lost.
     #[inline(always)]
     pub fn step(&self, cells: Bits<N>, direction: usize) -> Bits<N> {
+        // Callers take dozens of steps: with many words, inlining them all bloats code and build.
+        if const { N > 3 } {
+            self.step_by_call(cells, direction)
+        } else {
+            self.step_inline(cells, direction)
+        }
+    }
+
+    #[inline(never)]
+    fn step_by_call(&self, cells: Bits<N>, direction: usize) -> Bits<N> {
+        self.step_inline(cells, direction)
+    }
+
+    #[inline(always)]
+    fn step_inline(&self, cells: Bits<N>, direction: usize) -> Bits<N> {
         let width = self.size.width();
         let [left, right] = self.edges[Color::White];
         match direction {

@@ -6,6 +6,8 @@
 mod bits;
 mod geometry;
 mod stones;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use bits::Bits;
 pub(crate) use geometry::Geometry;

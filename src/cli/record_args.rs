@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::fs::Metadata;
 use std::io;
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 
-use super::output::{print_error, usage_error};
+use super::output::{check_folder, print_error, usage_error};
 use crate::game::{Game, Size};
 use crate::record::{NodeId, Reader, Record, RecordError};
 
@@ -42,6 +42,24 @@ pub struct Chosen {
     pub node: NodeId,
     /// The game up to that node.
     pub game: Game,
+}
+
+impl Chosen {
+    /// A result for JSON, with the game's number among its fields.
+    pub fn numbered(&self, result: impl serde::Serialize) -> impl serde::Serialize {
+        #[derive(serde::Serialize)]
+        struct Numbered<T> {
+            game: usize,
+            #[serde(flatten)]
+            result: T,
+        }
+        Numbered { game: self.number, result }
+    }
+
+    /// A result as text, under the game's number if there are several.
+    pub fn headed(&self, text: &str) -> String {
+        if self.one_of_many { format!("Game {}\n{text}\n", self.number) } else { text.to_owned() }
+    }
 }
 
 type Games = Box<dyn Iterator<Item = Result<Record, RecordError>>>;
@@ -82,6 +100,20 @@ impl RecordArgs {
             bail!("{bad} of {count} games failed");
         }
         Ok(())
+    }
+
+    /// Like [`RecordArgs::for_each`], unless there are files to write: those hold one game, and are
+    /// checked before the work is done.
+    pub fn for_each_or_one(
+        &self,
+        outputs: &[PathBuf],
+        mut action: impl FnMut(Chosen) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
+        for output in outputs {
+            self.check_output(output)?;
+            check_folder(output)?;
+        }
+        if outputs.is_empty() { self.for_each(action) } else { action(self.one()?) }
     }
 
     /// The game for a command that takes just one: the only one, or the one that `--game` names.

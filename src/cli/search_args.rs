@@ -50,7 +50,12 @@ impl SearchArgs {
             ("evaluator", &self.evaluator),
         ];
         for (name, value) in flags {
-            let Some(value) = value else { continue };
+            // A seed of -1 is MoHex's way to ask for any.
+            let Some(value) =
+                value.as_ref().filter(|&value| (name, value.as_str()) != ("seed", "-1"))
+            else {
+                continue;
+            };
             options.set(name, value).map_err(|error| usage_error(format!("--{error}")))?;
         }
         options.net = self.net.clone();

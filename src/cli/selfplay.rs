@@ -3,11 +3,10 @@
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
-use indicatif::ProgressBar;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::output::{print_line, usage_error};
+use super::progress::counting_bar;
 use super::search_args::SearchArgs;
 use crate::engine::{Options, thread_pool};
 use crate::game::Size;
@@ -52,12 +51,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (file, finished) = GameFile::open(&path)?;
 
     let numbers = || args.shard.jobs(args.games);
-    let progress =
-        ProgressBar::new(numbers().size_hint().0 as u64).with_position(finished.len() as u64);
+    let (bar, total, done) =
+        (counting_bar("games"), numbers().size_hint().0, AtomicUsize::new(finished.len()));
     let waiting = Mutex::new(numbers().filter(|number| !finished.contains(number)));
     let (file, failed) = (Mutex::new(file), AtomicBool::new(false));
     let threads = options.thread_count();
-    let results = thread_pool(threads)?.broadcast(|_| -> anyhow::Result<u64> {
+    let results = thread_pool(threads)?.broadcast(|_| -> anyhow::Result<()> {
         let search = Search::new(
             recipe.clone().into_factory(),
             options.search_settings(),
@@ -67,21 +66,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let mut player =
             Player { search, sizes: args.size.clone(), visits: options.visits, seed: options.seed };
         let next_number = || waiting.lock().ok()?.next().filter(|_| !failed.load(Relaxed));
-        let mut played = 0;
         while let Some(number) = next_number() {
             let game = player.play(number);
             let Ok(mut file) = file.lock() else { break };
             file.append(&game).inspect_err(|_| failed.store(true, Relaxed))?;
-            progress.inc(1);
-            played += 1;
+            bar(done.fetch_add(1, Relaxed) + 1, total);
         }
-        Ok(played)
+        Ok(())
     });
-    progress.finish_and_clear();
-    let played: u64 = results.into_iter().sum::<anyhow::Result<_>>()?;
+    drop(bar);
+    results.into_iter().collect::<anyhow::Result<()>>()?;
+    let all = done.into_inner();
     Ok(print_line(format!(
-        "{played} new games, {} in all, in {}",
-        played + finished.len() as u64,
+        "{} new games, {all} in all, in {}",
+        all - finished.len(),
         path.display()
     ))?)
 }

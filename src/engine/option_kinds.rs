@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::EngineError;
+
 pub(super) trait Kind {
     type Value;
 
@@ -58,6 +60,11 @@ impl Kind for Switch {
     fn widget(&self) -> String {
         "bool".to_owned()
     }
+}
+
+/// Reads a yes or no for a setting that is not in the table of options.
+pub(crate) fn read_switch(name: &str, text: &str) -> Result<bool, EngineError> {
+    Switch.read(text).ok_or_else(|| EngineError::bad_value(name, text, Switch.allowed()))
 }
 
 /// A word from a list.

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::EngineError;
 use super::option_kinds::{FileName, Kind, OneOf, Switch};
+use super::{EngineError, SolverUse};
 use crate::eval::Recipe;
 use crate::knowledge::DEFAULT_WORK_BUDGET;
 use crate::net::Network;
@@ -123,6 +123,10 @@ options! {
         "The visits after which a node gets a search for connections.";
     connection_budget: u32 = DEFAULT_WORK_BUDGET, 0..=10_000_000u32,
         "The steps that one search for connections may take.";
+    solver_share: f64 = 0.0, 0.0..=0.9,
+        "The share of a move's time that goes to the solver once the game looks decided.";
+    solver_win_rate: f32 = 0.95, 0.5..=1.0f32,
+        "The leader's win rate from which a game looks decided.";
     exploration: f32 = 1.25, 0.0..=100.0f32,
         "The PUCT constant, for values from -1 to 1.";
     first_play_reduction: f32 = 0.25, 0.0..=10.0f32,
@@ -135,6 +139,36 @@ impl Options {
     /// The value of an option as text, if there is one of that name.
     pub fn get(&self, name: &str) -> Option<String> {
         self.rows().into_iter().find(|row| row.name == name).map(|row| row.value)
+    }
+
+    /// These options without those that can change under a tree and leave it valid.
+    pub(super) fn for_search(&self) -> Options {
+        let Options {
+            time,
+            visits,
+            level,
+            swap,
+            ponder,
+            resign,
+            reuse_tree,
+            clock,
+            move_overhead,
+            live_graphics,
+            ..
+        } = Options::default();
+        Options {
+            time,
+            visits,
+            level,
+            swap,
+            ponder,
+            resign,
+            reuse_tree,
+            clock,
+            move_overhead,
+            live_graphics,
+            ..self.clone()
+        }
     }
 
     pub(crate) fn thread_count(&self) -> usize {
@@ -162,6 +196,12 @@ impl Options {
             connection_budget: self.connection_budget,
             seed: self.seed,
         }
+    }
+
+    /// The solver's part in play.
+    pub(super) fn solver_use(&self) -> SolverUse {
+        let share = if self.knowledge { self.solver_share } else { 0.0 };
+        SolverUse { share, least_imbalance: 2.0 * self.solver_win_rate - 1.0 }
     }
 
     pub(crate) fn search_settings(&self) -> Settings {

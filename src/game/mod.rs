@@ -10,6 +10,10 @@ mod history;
 mod moves;
 mod position;
 mod size;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
 
 pub use cell::Cell;
 pub(crate) use color::ByColor;

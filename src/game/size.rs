@@ -87,6 +87,7 @@ impl Size {
         self.contains(next).then_some(next)
     }
 
+    #[cfg(test)]
     pub(crate) fn neighbors(self, cell: Cell) -> impl Iterator<Item = Cell> {
         Cell::STEPS.into_iter().filter_map(move |step| self.step(cell, step))
     }

@@ -14,7 +14,6 @@ mod tests;
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use features::input_planes;
-pub(crate) use file::NetworkError;
 pub(crate) use inference::{Inference, Output};
 pub(crate) use kernels::Kernel;
 

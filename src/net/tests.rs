@@ -1,1 +1,174 @@
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::heads::Heads;
+use super::kernels::{Convolution, TAPS};
+use super::*;
+use crate::board::{Board, Geometry, with_words};
+use crate::game::testing::{position_of, random_position};
+use crate::game::{Position, Size};
+use crate::store::FormatError;
+
+const SHIPPED: &[u8] = include_bytes!("shipped.net");
+
+fn evaluate(
+    network: &Arc<Network>,
+    kernel: Kernel,
+    position: &Position,
+    half_turn: bool,
+) -> (f32, Vec<f32>) {
+    let mut inference = Inference::with_kernel(network.clone(), position.size(), kernel);
+    with_words!(position.size(), N => {
+        let (geometry, board) = (Geometry::<N>::new(position.size()), Board::from_position(position));
+        let output = inference.evaluate_turned(&geometry, &board, half_turn);
+        (output.value, output.logits.to_vec())
+    })
+}
+
+/// Weights over the whole range of a byte, and scales that drive activations to both limits.
+fn harsh_network(channels: usize, random: &mut Xoshiro256PlusPlus) -> Arc<Network> {
+    let mut layer = |inputs: usize, scale: f32| {
+        let weights: Vec<i8> = (0..channels * TAPS.len() * inputs)
+            .map(|_| [-128, 127, random.random()][random.random_range(0..3)])
+            .collect();
+        let biases = (0..channels).map(|_| random.random_range(-999..999)).collect();
+        // Powers of two make exact halves, which test the rounding.
+        let scales = (0..channels)
+            .map(|_| scale * [0.125, 0.3, 1.0, 32.0][random.random_range(0..4)])
+            .collect();
+        Convolution::new(&weights, biases, scales).unwrap()
+    };
+    let (stem, tower) =
+        (layer(16, 0.5), vec![[layer(channels, 1.0 / 512.0), layer(channels, 1.0 / 512.0)]]);
+    let policy_weights = (0..channels).map(|_| random.random()).collect();
+    let mut floats = |count| (0..count).map(|_| random.random_range(-0.1..0.1)).collect();
+    let heads = Heads {
+        policy_weights,
+        policy_scale: 1.0,
+        hidden_weights: floats(2 * channels * 5),
+        hidden_biases: floats(5),
+        value_weights: floats(5),
+        value_bias: 0.0,
+    };
+    Arc::new(Network { stem, tower, heads })
+}
+
+#[test]
+fn every_kernel_equals_the_scalar_one_bit_for_bit() {
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    let kernels: Vec<Kernel> = Kernel::available().collect();
+    assert_eq!(kernels.last().unwrap().name(), "scalar");
+    if cfg!(target_arch = "aarch64") {
+        assert!(kernels.iter().any(|kernel| kernel.name() == "neon"));
+    }
+    for network in [Network::shipped(), harsh_network(16, random), harsh_network(48, random)] {
+        for width in (1..=15).chain([26, 27, 32]) {
+            let position = random_position(Size::new(width, 1 + width % 4).unwrap(), random);
+            let outputs: Vec<_> = kernels
+                .iter()
+                .map(|&kernel| evaluate(&network, kernel, &position, width % 3 == 0))
+                .collect();
+            for (kernel, output) in kernels.iter().zip(&outputs) {
+                assert_eq!(
+                    Some(output),
+                    outputs.last(),
+                    "{} on {}",
+                    kernel.name(),
+                    position.size()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn turning_the_taps_equals_turning_the_board() {
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(2);
+    let evaluate = |position: &Position, half_turn| {
+        evaluate(&Network::shipped(), Kernel::fastest(), position, half_turn)
+    };
+    for (width, height) in [(1, 1), (1, 6), (7, 4), (11, 11), (13, 14)] {
+        let size = Size::new(width, height).unwrap();
+        let position = random_position(size, random);
+        let (value, logits) = evaluate(&position, false);
+
+        let (mirrored_value, mirrored) = evaluate(&position.mirrored(), false);
+        assert_eq!(value, mirrored_value);
+        assert!(size.cells().all(
+            |cell| logits[size.index(cell)] == mirrored[size.mirrored().index(cell.mirrored())]
+        ));
+
+        let mut turned = position.clone();
+        size.cells().for_each(|cell| turned.put(size.half_turn(cell), position.stone(cell)));
+        let (turned_value, mut turned_logits) = evaluate(&turned, true);
+        turned_logits.reverse();
+        assert_eq!((value, logits), (turned_value, turned_logits));
+    }
+}
+
+#[test]
+fn eight_bits_match_the_trainers_floats() {
+    #[derive(serde::Deserialize)]
+    struct Stored {
+        rows: Vec<String>,
+        value: f32,
+        logits: Vec<f32>,
+    }
+    let lines = include_str!("trainer_outputs.jsonl").lines();
+    let errors = lines.map(|line| {
+        let stored: Stored = serde_json::from_str(line).unwrap();
+        let position = position_of(&stored.rows.join("/"));
+        let (value, logits) = evaluate(&Network::shipped(), Kernel::fastest(), &position, false);
+        let policy = |logits: &[f32]| {
+            let weights: Vec<f32> = position
+                .empty_cells()
+                .map(|cell| logits[position.size().index(cell)].exp())
+                .collect();
+            let total: f32 = weights.iter().sum();
+            weights.into_iter().map(move |weight| weight / total)
+        };
+        let moved: f32 =
+            policy(&logits).zip(policy(&stored.logits)).map(|(a, b)| (a - b).abs() / 2.0).sum();
+        [(value - stored.value).abs(), moved]
+    });
+    let errors: Vec<[f32; 2]> = errors.collect();
+    assert!(errors.len() >= 20);
+    for (head, name) in ["value", "policy"].into_iter().enumerate() {
+        let mean = errors.iter().map(|error| error[head]).sum::<f32>() / errors.len() as f32;
+        let worst = errors.iter().map(|error| error[head]).fold(0.0, f32::max);
+        assert!(
+            mean < 0.05 && worst < 0.2,
+            "the {name} is off by {mean} on average and {worst} at worst"
+        );
+    }
+}
+
+#[test]
+fn a_damaged_file_is_refused_with_its_cause() {
+    let refusal = |bytes: &[u8]| Network::decode(bytes).err().unwrap();
+    let changed = |place: usize, byte: u8| {
+        let mut bytes = SHIPPED.to_vec();
+        bytes[place] ^= byte;
+        bytes
+    };
+    let with_checksum = |mut bytes: Vec<u8>| {
+        bytes.truncate(bytes.len() - 4);
+        [&bytes[..], &crc32fast::hash(&bytes).to_le_bytes()].concat()
+    };
+    assert_eq!(refusal(b""), FormatError::Foreign("network"));
+    assert_eq!(refusal(&changed(8, 3)), FormatError::Version { found: 2, known: 1 });
+    assert_eq!(refusal(&changed(999, 1)), FormatError::Damaged("its checksum does not match"));
+    assert_eq!(refusal(&SHIPPED[..5000]), FormatError::Damaged("its checksum does not match"));
+    assert_eq!(refusal(&with_checksum(SHIPPED[..5000].to_vec())), FormatError::CutOff);
+    assert_eq!(
+        refusal(&with_checksum(changed(15, 0x7f))),
+        FormatError::Damaged("its shape is out of range")
+    );
+
+    let mut not_a_number = SHIPPED.to_vec();
+    not_a_number[SHIPPED.len() - 8..].fill(0xff);
+    assert_eq!(
+        refusal(&with_checksum(not_a_number)),
+        FormatError::Damaged("a weight is out of range")
+    );
+}

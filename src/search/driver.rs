@@ -18,7 +18,7 @@ use crate::game::{Cell, Position, Size};
 pub(crate) type EvaluatorFactory = Box<dyn Fn(Size) -> Box<dyn Evaluator> + Send>;
 
 /// Looks at a running search. It answers how soon to look again, or `None` to stop it.
-pub(crate) type Watch<'a> = dyn FnMut(&RootView) -> Option<Duration> + 'a;
+type Watch<'a> = dyn FnMut(&RootView) -> Option<Duration> + 'a;
 
 /// One part in this many of the memory is the cache.
 const CACHE_SHARE: usize = 5;
@@ -82,20 +82,29 @@ impl Search {
 
     /// Moves the root to an unfinished position, keeping what the tree knows of it.
     pub fn set_position(&mut self, position: &Position) {
+        let kept = self.find(position).map(|node| node.address);
+        self.state.known_lost &= kept.is_some() && *position == self.state.position;
+        self.tell_workers(position);
+        match kept {
+            Some(address) => self.state.tree.set_root(address),
+            None => self.make_root(Scope::Pruned),
+        }
+    }
+
+    /// Starts a new tree whose root has every empty cell as a move, and no proof.
+    pub fn set_unpruned_position(&mut self, position: &Position) {
+        self.state.known_lost = false;
+        self.tell_workers(position);
+        self.make_root(Scope::Everything);
+    }
+
+    fn tell_workers(&mut self, position: &Position) {
         debug_assert!(position.winner().is_none());
         if position.size() != self.state.position.size() {
             self.workers.fill_with(|| Worker::new((self.factory)(position.size())));
         }
         self.workers.iter_mut().for_each(|worker| worker.set_root(position));
-        let kept = self.find(position).map(|node| node.address);
-        if kept.is_none() || *position != self.state.position {
-            self.state.known_lost = false;
-        }
         self.state.position = position.clone();
-        match kept {
-            Some(address) => self.state.tree.set_root(address),
-            None => self.make_root(Scope::Pruned),
-        }
     }
 
     /// The node of a position that follows from the root by moves in turn.
@@ -172,6 +181,21 @@ impl Search {
             }
         }
         self.reopen_if_lost();
+    }
+
+    /// Takes a proof from elsewhere: the root is won by this move, or with none it is lost.
+    pub fn prove_root(&mut self, winning_move: Option<Cell>) {
+        let position = &self.state.position;
+        let plies = (position.size().area() - position.stone_count()) as u16;
+        let proof = winning_move.map_or(Proof::Lost { plies }, |cell| Proof::Won {
+            cell: position.size().index(cell) as u16,
+            plies,
+        });
+        self.workers[0].remember_root(&self.state.cache, proof);
+        match proof {
+            Proof::Won { .. } => self.state.root().prove(proof),
+            Proof::Lost { .. } => self.state.known_lost = true,
+        }
     }
 
     /// A root that is lost without a search has no moves to choose from. The opponent may not see

@@ -13,7 +13,7 @@ mod select;
 mod tree;
 mod worker;
 
-pub(crate) use driver::{EvaluatorFactory, Search, Watch};
+pub(crate) use driver::{EvaluatorFactory, Search};
 pub(crate) use evaluator::{Evaluator, Examined, Leaf, Proof, Scope, score_of};
 pub use report::{Candidate, Report};
 pub(crate) use report::{RootMove, RootView};

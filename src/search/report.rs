@@ -45,6 +45,11 @@ pub struct Candidate {
 }
 
 impl Report {
+    /// One colour's chance to win.
+    pub fn win_rate_of(&self, color: Color) -> f32 {
+        if color == self.to_move { self.win_rate } else { 1.0 - self.win_rate }
+    }
+
     /// The report on a game that `winner` has won already.
     pub(crate) fn finished(to_move: Color, winner: Color) -> Report {
         Report {
@@ -84,6 +89,10 @@ impl<'a> RootView<'a> {
         known_lost: bool,
     ) -> Self {
         RootView { root, position, selector, known_lost }
+    }
+
+    pub fn position(&self) -> &Position {
+        self.position
     }
 
     pub fn visits(&self) -> u64 {

@@ -280,6 +280,14 @@ impl Worker {
 
     fn record_proof(&self, shared: Shared, node: Node, key: u64, proof: Proof) {
         node.prove(proof);
-        shared.cache.put(key, Cached { leaf: Leaf::Proven(proof), examined: true }, &self.scores);
+        self.remember(shared.cache, key, proof);
+    }
+
+    pub fn remember_root(&self, cache: &Cache, proof: Proof) {
+        self.remember(cache, self.root_key, proof);
+    }
+
+    fn remember(&self, cache: &Cache, key: u64, proof: Proof) {
+        cache.put(key, Cached { leaf: Leaf::Proven(proof), examined: true }, &self.scores);
     }
 }

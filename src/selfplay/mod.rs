@@ -5,6 +5,8 @@ mod gumbel;
 mod opening;
 mod player;
 mod samples;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use file::{GameFile, read_games};
 pub(crate) use player::Player;

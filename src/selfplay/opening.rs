@@ -1,9 +1,10 @@
 //! Random openings for self-play. Left alone it narrows to a few lines; but most random positions
 //! are decided already and teach little, so the last stones are chosen to even the game out.
 
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IteratorRandom;
 use rand::{Rng, RngExt};
 
+use crate::engine::{first_look, plausible_move};
 use crate::game::{Cell, Position, Size};
 use crate::search::Search;
 
@@ -44,14 +45,6 @@ pub(super) fn random_opening(search: &mut Search, size: Size, random: &mut impl 
     cells
 }
 
-/// A move drawn from the flattened policy.
-fn plausible_move(search: &mut Search, position: &Position, random: &mut impl Rng) -> Option<Cell> {
-    search.clear();
-    search.set_position(position);
-    let moves: Vec<_> = search.view().moves().collect();
-    moves.choose_weighted(random, |found| found.prior.sqrt()).ok().map(|found| found.cell)
-}
-
 /// The move that leaves the value nearest 0, among a few, and how near.
 fn evenest_move(
     search: &mut Search,
@@ -60,9 +53,8 @@ fn evenest_move(
 ) -> Option<(Cell, f32)> {
     let mut cells = position.empty_cells().sample(random, TRIES);
     cells.extend(plausible_move(search, position, random));
-    let imbalances = cells.into_iter().map(|cell| {
-        search.set_position(&position.after(cell));
-        (cell, search.view().first_value().abs())
-    });
+    let imbalances = cells
+        .into_iter()
+        .map(|cell| (cell, first_look(search, &position.after(cell)).first_value().abs()));
     imbalances.min_by(|a, b| a.1.total_cmp(&b.1))
 }

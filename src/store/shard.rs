@@ -11,12 +11,7 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Shard = Shard { number: 1, count: 1 };
 
-    /// Whether this shard does the job numbered `job`, counted from 0.
-    pub fn owns(self, job: u64) -> bool {
-        job % self.count == self.number - 1
-    }
-
-    /// This shard's jobs among the first `total`, in order.
+    /// This shard's jobs among `total` that are numbered from 0, in order.
     pub fn jobs(self, total: u64) -> impl Iterator<Item = u64> {
         (self.number - 1..total).step_by(self.count as usize)
     }

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use crate::engine::EngineError;
 use crate::store::FileError;
 
 /// Why a match cannot begin or go on. What an engine does wrong in a game is no error: it loses.
@@ -11,6 +12,8 @@ pub(crate) enum MatchError {
     Content { path: PathBuf, problem: String },
     #[error(transparent)]
     File(#[from] FileError),
+    #[error("cannot make an opening: {0}")]
+    Opening(#[from] EngineError),
 }
 
 impl MatchError {

@@ -62,18 +62,18 @@ impl Openings {
 }
 
 impl Settings {
-    pub(super) fn opening(&self, round: u64) -> Vec<Move> {
-        match &self.openings {
+    pub(super) fn opening(&self, round: u64) -> Result<Vec<Move>, MatchError> {
+        Ok(match &self.openings {
             Openings::Listed(openings) => {
                 openings[(round % openings.len() as u64) as usize].clone()
             }
             Openings::Even => {
                 // A second stone would take the swap away from the engine.
                 let length = if self.swap { 1 } else { usize::MAX };
-                let cells = even_opening(self.size, self.seed, round);
+                let cells = even_opening(self.size, self.seed, round)?;
                 cells.into_iter().take(length).map(Move::Place).collect()
             }
-        }
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Shares the games of a match out among workers.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -66,11 +67,7 @@ impl Run<'_> {
     }
 
     /// The games still to play, with their openings, each of which is made when first needed.
-    fn jobs(
-        &self,
-        schedule: &Schedule,
-        finished: &[Played],
-    ) -> impl Iterator<Item = (Fixture, Vec<Move>)> {
+    fn jobs(&self, schedule: &Schedule, finished: &[Played]) -> impl Iterator<Item = Job> {
         let done: BTreeSet<u64> = finished.iter().map(|game| game.number).collect();
         // Another release may make other openings, so a begun round keeps the one that it has.
         let mut openings: BTreeMap<u64, Vec<Move>> = finished
@@ -79,19 +76,23 @@ impl Run<'_> {
             .collect();
         let fixtures = schedule.fixtures(self.shard);
         fixtures.filter(move |fixture| !done.contains(&fixture.number)).map(move |fixture| {
-            let make = || self.settings.opening(fixture.round);
-            (fixture, openings.entry(fixture.round).or_insert_with(make).clone())
+            let opening = match openings.entry(fixture.round) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(slot) => slot.insert(self.settings.opening(fixture.round)?),
+            };
+            Ok((fixture, opening.clone()))
         })
     }
 
     fn work(
         &self,
-        next_job: &impl Fn() -> Option<(Fixture, Vec<Move>)>,
+        next_job: &impl Fn() -> Option<Job>,
         count: &impl Fn(&Played),
     ) -> Result<(), MatchError> {
         let mut running: BTreeMap<usize, Player<'_>> = BTreeMap::new();
         while !self.stop.load(Ordering::Relaxed) {
-            let Some((Fixture { number, engines, .. }, opening)) = next_job() else { break };
+            let Some(job) = next_job() else { break };
+            let (Fixture { number, engines, .. }, opening) = job?;
             // An engine can take gigabytes, so only the two at the board are kept.
             running.retain(|engine, _| engines.0.contains(engine));
             let mut seat = |engine: usize| match running.remove(&engine) {
@@ -114,6 +115,9 @@ impl Run<'_> {
         Ok(())
     }
 }
+
+/// A game to play, with its opening.
+type Job = Result<(Fixture, Vec<Move>), MatchError>;
 
 /// Ends the other workers if `task` returns an error or panics.
 fn stop_on_failure<T>(

@@ -1,0 +1,48 @@
+//! `hein gtp`, which is also what `hein` alone does.
+
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::logging::LogArgs;
+use super::search_args::PlayArgs;
+use crate::engine::{Engine, Options};
+use crate::game::{Game, Size};
+use crate::gtp::{Inbox, Session};
+use crate::store::FileError;
+
+pub const EXAMPLE: &str = "Examples:\n  hexgui -program \"hein --swap\"\n  printf 'play b f6\\ngenmove w\\n' | hein --time 1";
+
+/// Speak the Hex text protocol on stdin and stdout (the default)
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// The name to give; some clients want MoHex
+    #[arg(long, default_value = "hein")]
+    name: String,
+    /// A file of commands to run first
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The board to start with
+    #[arg(long, alias = "boardsize", value_name = "N", default_value = "11")]
+    size: Size,
+    #[command(flatten)]
+    play: PlayArgs,
+    #[command(flatten)]
+    pub log: LogArgs,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut engine = Engine::new(args.play.applied_to(Options::default())?)?;
+    *engine.game_mut() = Game::new(args.size);
+    // Stdout is buffered by line, but passes on at once what ends in a line end.
+    let mut session =
+        Session::new(engine, args.name, Inbox::open(io::stdin())?, Box::new(io::stdout()));
+    if let Some(path) = &args.config {
+        let script = File::open(path).map_err(FileError::on("read", path))?;
+        session.configure(BufReader::new(script)).with_context(|| path.display().to_string())?;
+    }
+    Ok(session.serve()?)
+}

@@ -1,0 +1,51 @@
+//! The levels below full strength. They search little and see no connections, and the weakest draw
+//! their moves from the policy, so that a mistake is a move that looks right.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use super::Options;
+use crate::game::Cell;
+use crate::search::Report;
+
+pub(super) struct Level {
+    visits: u64,
+    /// Flattens the policy that a move is drawn from; `None` plays the search's best.
+    temperature: Option<f32>,
+}
+
+/// A move is drawn from no more than this many of the likeliest.
+const PLAUSIBLE_MOVES: usize = 12;
+
+const LEVELS: [Level; 7] = [
+    Level { visits: 1, temperature: Some(5.0) },
+    Level { visits: 1, temperature: Some(2.5) },
+    Level { visits: 1, temperature: Some(1.5) },
+    Level { visits: 1, temperature: Some(0.9) },
+    Level { visits: 1, temperature: Some(0.3) },
+    Level { visits: 24, temperature: None },
+    Level { visits: 400, temperature: None },
+];
+
+impl Level {
+    /// `None` at full strength.
+    pub fn of(options: &Options) -> Option<&'static Level> {
+        LEVELS.get(usize::from(options.level) - 1)
+    }
+
+    /// The options of the small engine that plays at this level.
+    pub fn restrict(&self, options: &Options) -> Options {
+        Options { visits: self.visits, knowledge: false, threads: 1, memory: 2, ..options.clone() }
+    }
+
+    pub fn pick(&self, report: &Report, random: &mut impl Rng) -> Option<Cell> {
+        let Some(temperature) = self.temperature.filter(|_| report.proven != Some(report.to_move))
+        else {
+            return report.moves.first().map(|best| best.cell);
+        };
+        let plausible = &report.moves[..report.moves.len().min(PLAUSIBLE_MOVES)];
+        let drawn = plausible
+            .choose_weighted(random, |found| found.prior.unwrap_or(1.0).powf(1.0 / temperature));
+        drawn.ok().map(|found| found.cell)
+    }
+}

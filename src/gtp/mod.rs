@@ -1,0 +1,13 @@
+//! The Hex text protocol (docs/protocol.md).
+//!
+//! One thread reads lines, so that an interrupt is seen during a search. The thread that calls
+//! [`Session::serve`] owns the engine, and alone writes to the output.
+
+mod commands;
+mod graphics;
+mod inbox;
+mod line;
+mod session;
+
+pub(crate) use inbox::Inbox;
+pub(crate) use session::Session;
