@@ -1,0 +1,163 @@
+//! `analyze`, `review`, `swap-map` and `bench`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::{json, run_in, text};
+
+fn column(rows: &Value, field: &str) -> Value {
+    rows.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
+}
+
+#[test]
+fn an_estimate_is_not_reported_as_a_proof() {
+    let report = json("analyze 'a3 f6' --size 11 --visits 300");
+    assert_eq!(
+        (&report["to_move"], &report["visits"], &report["proven"]),
+        (&json!("black"), &json!(300), &Value::Null)
+    );
+    let best = &report["moves"][0];
+    assert!(best["proven"].is_null() && best["prior"].is_f64() && best["pv"][0] == best["move"]);
+    assert!(best["visits"].as_u64() >= report["moves"][1]["visits"].as_u64());
+    assert!(text("analyze 'a3 f6' --size 11 --visits 300").contains("(estimate)"));
+}
+
+#[test]
+fn won_lost_and_finished_positions_are_proven() {
+    let won = json("analyze --size 4");
+    assert_eq!((&won["proven"], &won["win_rate"]), (&json!("black"), &json!(1.0)));
+    assert!(["d1", "c2", "b3", "a4"].contains(&won["moves"][0]["move"].as_str().unwrap()));
+    let lost = json("analyze b2 --size 3");
+    assert_eq!(
+        (&lost["proven"], &lost["win_rate"], &lost["moves"][0]["proven"]),
+        (&json!("black"), &json!(0.0), &json!("black"))
+    );
+    let finished = json("analyze a1 --size 1");
+    assert_eq!((&finished["proven"], &finished["moves"]), (&json!("black"), &json!([])));
+}
+
+#[test]
+fn a_bad_game_among_many_is_reported_and_the_rest_go_on() {
+    let games = "(;GM[11]SZ[3];B[b2])\n(;GM[11]SZ[3];B[b2];W[b2])\n(;GM[11]SZ[3])";
+    for command in ["analyze", "review"] {
+        let outcome = run_in(".", &format!("{command} - --json"), games);
+        let results: Value = outcome
+            .stdout
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap())
+            .collect();
+        assert_eq!(column(&results, "game"), json!([1, 3]));
+        outcome.fails_with(1, "occupied");
+    }
+}
+
+#[test]
+fn a_review_finds_each_move_that_threw_the_win_away() {
+    // a1 loses, and so does White's answer in the other corner; b2 then wins.
+    let review = json("review 'a1 c3 b2 b1 a2 b3 a3' --size 3");
+    let moves = &review["moves"];
+    assert_eq!(column(moves, "threw_win"), json!([true, true, false, false, false, false, false]));
+    assert_eq!(
+        column(moves, "proven"),
+        json!(["white", "black", "black", "black", "black", "black", "black"])
+    );
+    assert_eq!(column(moves, "loss"), json!([1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]));
+    assert_eq!(
+        (&moves[1]["best"], &moves[2]["best"], &review["proven_from"]),
+        (&json!("b2"), &json!("b2"), &json!(1))
+    );
+    assert!(
+        text("review 'a1 c3' --size 3")
+            .contains("Proven mistake: it threw a won game away; b2 wins.")
+    );
+}
+
+#[test]
+fn a_review_knows_the_swap_rule() {
+    let threw = |record: &str| column(&json(&format!("review '{record}"))["moves"], "threw_win");
+    assert_eq!(threw("b2 swap' --size 3"), json!([false, false]));
+    assert_eq!(threw("a1 swap' --size 3"), json!([false, true]));
+    assert_eq!(threw("b2 a1' --size 3"), json!([false, false]));
+    assert_eq!(threw("b2 a1' --size 3 --swap"), json!([false, true]));
+    assert_eq!(
+        threw("(;GM[11]SZ[3];B[b2];W[swap-sides];W[pass];W[resign])'"),
+        json!([false, false, false, false])
+    );
+    assert_eq!(threw("(;GM[11]SZ[3];B[a1];W[swap-sides])'"), json!([false, true]));
+}
+
+#[test]
+fn the_reviewed_sgf_keeps_the_game_and_adds_comments_and_variations() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.sgf"), "(;GM[11]SZ[3]PB[o\\]ne];B[a1]C[mine];W[c3];B[b2])")
+        .unwrap();
+    run_in(&folder, "review game.sgf --sgf out.sgf", "").text();
+    let shown = |file| {
+        serde_json::from_str::<Value>(&run_in(&folder, &format!("show {file} --json"), "").text())
+            .unwrap()
+    };
+    for field in ["moves", "black_player"] {
+        assert_eq!(shown("out.sgf")[field], shown("game.sgf")[field]);
+    }
+    let sgf = fs::read_to_string(folder.path().join("out.sgf")).unwrap();
+    assert!(
+        sgf.contains("C[mine") && sgf.contains("Proven mistake") && sgf.contains("(;W[b2]"),
+        "{sgf}"
+    );
+}
+
+#[test]
+fn an_output_never_replaces_its_input() {
+    let (folder, game) = (tempfile::tempdir().unwrap(), "(;GM[11]SZ[3];B[a1])");
+    fs::write(folder.path().join("game.sgf"), game).unwrap();
+    for line in [
+        "review game.sgf --sgf ./game.sgf",
+        "review game.sgf --html game.sgf",
+        "analyze game.sgf --svg game.sgf",
+    ] {
+        run_in(&folder, line, "").fails_with(1, "is the input");
+    }
+    run_in(&folder, "review game.sgf --html missing/page.html", "")
+        .fails_with(1, "folder does not exist");
+    assert_eq!(fs::read_to_string(folder.path().join("game.sgf")).unwrap(), game);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn the_swap_map_is_proven_on_small_boards_and_estimated_on_large() {
+    let map = json("swap-map --size 4");
+    let winners =
+        map["moves"].as_array().unwrap().iter().filter(|first| first["proven"] == "black");
+    assert_eq!(column(&winners.cloned().collect(), "move"), json!(["d1", "c2", "b3", "a4"]));
+    let map = json("swap-map --size 11 --visits 10");
+    let (corner, centre) = (&map["moves"][0], &map["moves"][60]);
+    assert!(
+        corner["win_rate"].as_f64() < Some(0.45)
+            && centre["win_rate"].as_f64() > Some(0.55)
+            && centre["proven"].is_null()
+    );
+    assert_eq!(
+        (&map["moves"][120]["move"], &map["moves"][120]["win_rate"]),
+        (&json!("k11"), &corner["win_rate"])
+    );
+}
+
+#[test]
+fn pictures_are_written() {
+    let folder = tempfile::tempdir().unwrap();
+    for (line, mark) in [("swap-map --size 3x2", ">W<"), ("analyze a1 --size 3", ">win<")] {
+        run_in(&folder, &format!("{line} --svg out.svg"), "").text();
+        let svg = fs::read_to_string(folder.path().join("out.svg")).unwrap();
+        assert!(svg.contains("<svg") && svg.contains(mark), "{svg}");
+    }
+}
+
+/// A refactoring leaves the signature as it is. A new network or a change to the search does not.
+#[test]
+fn the_bench_signature_is_the_pinned_one() {
+    let figures = json("bench --visits 20");
+    assert_eq!(figures["signature"], include_str!("signature.txt").trim());
+    assert_eq!(figures["kernel"], figures["kernels"][0]["kernel"]);
+    assert!(figures["visits_per_second"].as_u64() > Some(0));
+}
