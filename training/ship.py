@@ -1,6 +1,6 @@
 """Makes a checkpoint the shipped network.
 
-Writes its float weights, its 8-bit file, and the float outputs that the engine's tests compare with.
+Writes its float weights, its 8-bit file, and float outputs for the engine's tests to compare with.
 """
 
 import argparse

@@ -5,6 +5,7 @@ import io
 import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -79,7 +80,7 @@ class Trainer:
 
         tower = [layer.weight for layer in network.convolutions()[1:]]
         rest = [weight for weight in network.parameters() if all(weight is not w for w in tower)]
-        groups = [
+        groups: list[dict[str, Any]] = [
             {"params": [weight for weight in rest if weight.dim() > 1]},
             {"params": [weight for weight in rest if weight.dim() == 1], "weight_decay": 0.0},
         ]
