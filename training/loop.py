@@ -5,6 +5,7 @@ While the trainer learns from one generation's games, the engine plays the next.
 
 import argparse
 import logging
+import math
 import os
 import secrets
 import signal
@@ -67,7 +68,8 @@ class Run:
             channels, blocks = map(int, arguments.fresh.split("x"))
             self.trainer = Trainer(Network(Shape(channels, blocks)), Progress())
         self.progress = self.trainer.progress
-        self.seconds_before = self.progress.core_seconds
+        # A process inherits the CPU time of a shell that it replaces.
+        self.seconds_before = self.progress.core_seconds - core_seconds()
         self.window = Window()
         self.refill_window()
         self.save()
@@ -90,11 +92,13 @@ class Run:
 
     def train(self, new_positions: int, rate: float) -> None:
         # With a window that is still filling, the network would learn a few games by heart.
-        if new_positions == 0 or len(self.window) < self.capacity() / 2:
+        if len(self.window) < self.capacity() / 2:
             logging.info("filling the window: %d of %d", len(self.window), self.capacity())
             return
         batch = self.arguments.batch
-        steps = max(1, round(new_positions * self.arguments.reuse / batch))
+        steps = math.ceil(new_positions * self.arguments.reuse / batch)
+        if steps == 0:
+            return
         losses = [self.trainer.step(self.window.batch(batch), rate) for _ in range(steps)]
         logging.info(
             "generation %d: %d positions, %d steps, %.2f core-hours; policy %.3f, value %.3f",
