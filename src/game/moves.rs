@@ -22,7 +22,7 @@ pub enum Move {
 }
 
 impl Move {
-    const WORDS: [(&str, Move); 5] = [
+    pub(crate) const WORDS: [(&str, Move); 5] = [
         ("swap-pieces", Move::SwapPieces),
         ("swap-sides", Move::SwapSides),
         ("pass", Move::Pass),

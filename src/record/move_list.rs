@@ -8,16 +8,6 @@ use crate::game::{Color, Game, Move, RuleError, Size, Step};
 /// Passes can make a list of any length; this bounds its memory.
 const MAX_MOVES: usize = 100_000;
 
-/// Longer words first, so that `swap` does not hide them.
-const WORDS: [(&str, Move); 6] = [
-    ("swap-pieces", Move::SwapPieces),
-    ("swap-sides", Move::SwapSides),
-    ("swap", Move::SwapPieces),
-    ("pass", Move::Pass),
-    ("resign", Move::Resign),
-    ("forfeit", Move::Forfeit),
-];
-
 /// A move as it was written, not yet checked against a board.
 pub(super) struct Written {
     pub offset: usize,
@@ -88,8 +78,10 @@ fn skip_to_move(text: &str) -> usize {
 pub(super) type Token = Result<(Option<Color>, Move, usize), RuleError>;
 
 fn read_move(text: &str) -> Token {
-    match WORDS.iter().find(|(word, _)| starts_with_word(text, word)) {
-        Some(&(word, played)) => Ok((None, played, word.len())),
+    // Last, so that it does not hide the longer words.
+    let mut words = Move::WORDS.into_iter().chain([("swap", Move::SwapPieces)]);
+    match words.find(|(word, _)| starts_with_word(text, word)) {
+        Some((word, played)) => Ok((None, played, word.len())),
         None => read_placement(text),
     }
 }

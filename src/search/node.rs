@@ -109,12 +109,12 @@ impl<'tree> Node<'tree> {
         Proof::unpack(self.word(STATE).load(Relaxed) as u32)
     }
 
-    /// Records a proof, unless the node has one that is as short.
+    /// Records a proof, unless the node has a shorter one.
     pub fn prove(self, proof: Proof) {
         let _ = self.word(STATE).fetch_update(Relaxed, Relaxed, |state| {
-            let shorter =
-                Proof::unpack(state as u32).is_none_or(|known| proof.plies() < known.plies());
-            shorter.then_some(state & !LOW_HALF | u64::from(proof.pack()))
+            let as_short =
+                Proof::unpack(state as u32).is_none_or(|known| proof.plies() <= known.plies());
+            as_short.then_some(state & !LOW_HALF | u64::from(proof.pack()))
         });
     }
 

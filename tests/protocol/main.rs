@@ -5,4 +5,5 @@ mod client;
 mod clients;
 mod games;
 mod overlays;
+mod soak;
 mod streams;

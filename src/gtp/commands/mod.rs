@@ -117,8 +117,8 @@ const COMMANDS: &[Command] = &[
         .in_menu("string/Solve", "%m"),
     command("dfpn-solver-find-winning [COLOR]", solver::winning_moves, "Every winning move.")
         .in_menu("plist/Winning Moves", "%m"),
-    command("dfpn-get-pv [COLOR]", solver::line, "Solves, and gives the proof's main line.")
-        .in_menu("var/Solver Line", "%m"),
+    // Not in the menu: HexGui's Stop button works only for the two names above.
+    command("dfpn-get-pv [COLOR]", solver::line, "Solves, and gives the proof's main line."),
 
     command("param_hein [NAME VALUE]", parameters::hein, "Lists the options, or sets one.")
         .in_menu("param/Engine Options", ""),

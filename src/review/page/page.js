@@ -114,7 +114,7 @@ function drawGraph() {
   for (const move of mistakes) {
     const [x, y] = curve[move.number];
     if (move.threw_win) draw(graph, "polygon", { class: "proven", points: [x, y - 8, x + 8, y, x, y + 8, x - 8, y] });
-    else draw(graph, "circle", { class: "estimated", cx: x, cy: y, r: 4.5 });
+    else draw(graph, "polygon", { class: "estimated", points: [x, y - 6, x + 6, y + 5, x - 6, y + 5] });
   }
   const follow = (event) => {
     const box = graph.getBoundingClientRect();
@@ -130,7 +130,7 @@ function listMistakes() {
     const button = document.createElement("button");
     const cost = move.threw_win ? "threw the win" : `lost ${Math.min(99, Math.round(100 * move.loss))}%`;
     const parts = [
-      [kindOf(move), move.threw_win ? "\u25c6" : "\u25cb"],
+      [kindOf(move), move.threw_win ? "\u25c6" : "\u25b3"],
       [`player ${move.color}`, `${move.number}. ${move.move}`],
       ["", move.better ? `${cost}; better ${move.better}` : cost],
     ];
