@@ -1,6 +1,6 @@
 //! `hein solve`: proves who wins.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -89,11 +89,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     })
 }
 
-/// Called once a record is read, so that Ctrl-C still ends a wait for input.
+/// Called once a record is read, so that Ctrl-C still ends a wait for input. Away from a terminal
+/// signals keep their usual effect, since the handler would undo `nohup`.
 fn stop_on_interrupt() {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
-        if let Err(error) = ctrlc::set_handler(|| STOP.store(true, Relaxed)) {
+        if io::stderr().is_terminal()
+            && let Err(error) = ctrlc::set_handler(|| STOP.store(true, Relaxed))
+        {
             log::warn!("Ctrl-C will end the solver without an answer: {error}");
         }
     });

@@ -8,11 +8,13 @@ mod connections;
 mod fill;
 mod finish;
 mod inferior;
+mod lessons;
 mod proof;
 mod prover;
 mod regions;
 mod report;
 mod rings;
+mod symmetry;
 mod templates;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -25,16 +27,18 @@ pub(crate) use fill::Filled;
 pub(crate) use proof::{Contest, Proof, Threats};
 pub(crate) use prover::Prover;
 pub(crate) use report::{
-    Connection, End, Inferior, Strength, connected_ends, connections_between, inferior_cells,
-    mustplay, winning_connection,
+    End, Inferior, Strength, connected_ends, connections_between, inferior_cells, mustplay,
+    winning_connection,
 };
 pub(crate) use rings::Frame;
+pub(crate) use symmetry::half_turn;
 
 /// A work budget for [`Knowledge::examine`] that is seldom reached up to 13x13.
 pub(crate) const DEFAULT_WORK_BUDGET: u32 = 200_000;
 
 /// See [`Effort::span`].
 const SPAN: u16 = 3;
+const BYTES: usize = 1280 << 10;
 
 /// What is known of a position, for the mover. `plies` bounds the moves left until the winner's
 /// chain is whole.
@@ -94,7 +98,7 @@ impl<const N: usize> Knowledge<N> {
     ) -> Result<Contest<N>, Proof<N>> {
         let filled = self.prover.frame.fill(*board);
         let outcome = self.prover.frame.contest(&filled.board).and_then(|mut contest| {
-            let effort = Effort { work: work / 2, span: SPAN, stop };
+            let effort = Effort { work: work / 2, span: SPAN, bytes: BYTES, stop };
             let proof = self.prover.find_win(&filled.board, effort).or_else(|| {
                 let work = work.saturating_sub(self.prover.connections.work());
                 let effort = Effort { work, ..effort };

@@ -25,6 +25,14 @@ impl<const N: usize> Prover<N> {
         }
     }
 
+    /// Keeps the parts of a proof that starts with a key for all later searches.
+    pub fn learn(&mut self, board: &Board<N>, Proof { winner, carrier, key }: Proof<N>) {
+        let Some(key) = key else { return };
+        let board = board.after(key);
+        let carrier = self.frame.tighten(&board, winner, carrier - Bits::single(key));
+        self.connections.lessons.learn(&self.frame.geometry, &board, winner, carrier);
+    }
+
     /// A connection of the mover between the edges.
     pub fn find_win(&mut self, board: &Board<N>, effort: Effort) -> Option<Proof<N>> {
         let winner = board.to_move;
@@ -62,7 +70,7 @@ impl<const N: usize> Prover<N> {
     ///
     /// Give the mover every cell outside the threats: if that position is lost, so is this one. The
     /// gift walls off much that is open on the real board, so a probe of a connection that all the
-    /// threats use falls in captured cells. Such a move can wait, though later threats that pass
+    /// threats use falls in a captured region. Such a move can wait, though later threats that pass
     /// beside it bring it back.
     pub fn pressing_moves(
         &mut self,
@@ -81,7 +89,7 @@ impl<const N: usize> Prover<N> {
         let mut conceded = frame.fill_conceded(board, opponent, carrier);
         let regions =
             self.regions.captured(frame, &conceded.board, opponent, contest.moves(), effort);
-        let pressing = contest.moves() - conceded.captured[opponent] - regions;
+        let pressing = contest.moves() - regions;
         if !regions.is_empty() {
             conceded.board.stones[opponent] |= regions;
             conceded = frame.fill(conceded.board);

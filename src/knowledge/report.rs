@@ -153,7 +153,7 @@ pub(crate) fn connected_ends(position: &Position, color: Color, from: End) -> Ve
 }
 
 fn effort() -> Effort<'static> {
-    Effort { work: WORK_BUDGET, span: 8, stop: &NO_STOP }
+    Effort { work: WORK_BUDGET, span: 8, bytes: 16 << 20, stop: &NO_STOP }
 }
 
 /// One colour's connections on the real board.

@@ -6,10 +6,9 @@ use crate::board::Bits;
 pub(super) const FOCUS: usize = 8;
 
 /// How fast the cost of a proof falls with the log odds that it exists.
-const ODDS_WEIGHT: f32 = 0.4;
+const ODDS_WEIGHT: f32 = 0.3;
 /// How fast the cost of winning by a move rises as its score falls short of the best.
-const GAP_WEIGHT: f32 = 1.0;
-const WIN_BIAS: f32 = 0.0;
+const GAP_WEIGHT: f32 = 0.45;
 
 /// Sums over transpositions can grow without bound, and must stay finite.
 const LARGEST: f32 = 1e30;
@@ -68,7 +67,7 @@ impl Ranking {
         let Ranking { odds, cells, gaps, len } = *self;
         let loss = (ODDS_WEIGHT * odds).exp();
         cells.into_iter().zip(gaps).take(usize::from(len)).map(move |(cell, gap)| {
-            let win = (GAP_WEIGHT * GAP_STEP * f32::from(gap) + WIN_BIAS).exp() / loss;
+            let win = (GAP_WEIGHT * GAP_STEP * f32::from(gap)).exp() / loss;
             (usize::from(cell), Numbers::new(win, loss))
         })
     }

@@ -6,25 +6,29 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::estimate::Ranking;
 use crate::board::{Bits, Board, Geometry};
 use crate::knowledge::{Circuit, Contest, Effort, Proof, Prover};
 use crate::net::{Inference, Network};
 
 /// A move's score is its logit and the logarithm of its current, by these weights.
 const POLICY_WEIGHT: f32 = 1.0;
-const CURRENT_WEIGHT: f32 = 4.0;
+const CURRENT_WEIGHT: f32 = 3.0;
 
 const WORK_BUDGET: u32 = 1_000_000;
-/// See [`Effort::span`].
-const SPAN: u16 = 8;
+const SCRATCH_BYTES: usize = 8_000_000;
+
+/// See [`Effort::span`]. The long one pays only for the threats against a mover who is lost: other
+/// searches seldom prove anything, and serve to order the moves.
+const LONG_SPAN: u16 = 12;
+const SHORT_SPAN: u16 = 1;
 
 pub(super) struct Judge<'a, const N: usize> {
     pub prover: Prover<N>,
     pub effort: Effort<'a>,
     inference: Inference,
     circuit: Circuit,
-    /// By cell: first the currents, and then the scores.
+    currents: Vec<f32>,
+    /// By cell: first the logits, and then the scores.
     scores: Vec<f32>,
 }
 
@@ -32,11 +36,23 @@ impl<'a, const N: usize> Judge<'a, N> {
     pub fn new(geometry: &Geometry<N>, network: Arc<Network>, stop: &'a AtomicBool) -> Self {
         Judge {
             prover: Prover::new(geometry.clone()),
-            effort: Effort { work: WORK_BUDGET, span: SPAN, stop },
+            effort: Effort { work: WORK_BUDGET, span: LONG_SPAN, bytes: SCRATCH_BYTES, stop },
             inference: Inference::new(network, geometry.size),
             circuit: Circuit::default(),
+            currents: vec![0.0; geometry.size.area()],
             scores: vec![0.0; geometry.size.area()],
         }
+    }
+
+    /// The network's log odds that the mover wins. Its logits wait for [`Judge::scores`].
+    pub fn odds(&mut self, board: &Board<N>) -> f32 {
+        // The network cannot see a dead cell as both colours.
+        let mut seen = *board;
+        seen.stones[board.to_move] -= board.stones[board.to_move.opponent()];
+        let output = self.inference.evaluate(&self.prover.frame.geometry, &seen);
+        self.scores.copy_from_slice(output.logits);
+        let value = output.value.clamp(-0.9999, 0.9999);
+        ((1.0 + value) / (1.0 - value)).ln()
     }
 
     /// Searches the connections of both colours, the likely winner's first, and adds to the
@@ -45,33 +61,30 @@ impl<'a, const N: usize> Judge<'a, N> {
         &mut self,
         board: &Board<N>,
         contest: &mut Contest<N>,
-        seems_won: bool,
+        seems_lost: bool,
     ) -> Option<Proof<N>> {
-        self.scores.fill(0.0);
-        [seems_won, !seems_won].into_iter().find_map(|is_mover| {
+        self.currents.fill(0.0);
+        let short = Effort { span: SHORT_SPAN, ..self.effort };
+        [!seems_lost, seems_lost].into_iter().find_map(|is_mover| {
             let proof = if is_mover {
-                self.prover.find_win(board, self.effort)
+                self.prover.find_win(board, short)
             } else {
-                self.prover.find_threats(board, contest, self.effort)
+                let effort = if seems_lost { self.effort } else { short };
+                self.prover.find_threats(board, contest, effort)
             };
             if proof.is_none() {
-                self.circuit.measure(&self.prover.connections, &mut self.scores);
+                self.circuit.measure(&self.prover.connections, &mut self.currents);
             }
             proof
         })
     }
 
-    /// Ranks `moves` on the board that was just examined.
-    pub fn rank(&mut self, board: &Board<N>, moves: Bits<N>) -> Ranking {
-        // The network cannot see a dead cell as both colours.
-        let mut seen = *board;
-        seen.stones[board.to_move] -= board.stones[board.to_move.opponent()];
-        let output = self.inference.evaluate(&self.prover.frame.geometry, &seen);
+    /// The scores of `moves`, by cell, on the board that was just valued and examined.
+    pub fn scores(&mut self, moves: Bits<N>) -> &[f32] {
         for cell in moves {
-            let current = (self.scores[cell] + 1e-3).ln();
-            self.scores[cell] = POLICY_WEIGHT * output.logits[cell] + CURRENT_WEIGHT * current;
+            let current = (self.currents[cell] + 1e-3).ln();
+            self.scores[cell] = POLICY_WEIGHT * self.scores[cell] + CURRENT_WEIGHT * current;
         }
-        let value = output.value.clamp(-0.9999, 0.9999);
-        Ranking::new(((1.0 + value) / (1.0 - value)).ln(), &self.scores, moves)
+        &self.scores
     }
 }

@@ -1,10 +1,8 @@
 //! Positions as the solver knows them: filled, and turned half round if that makes them sort first.
 
-use std::array::from_fn;
-
 use crate::board::{Bits, Board, Geometry};
 use crate::game::ByColor;
-use crate::knowledge::{Filled, Frame, Proof};
+use crate::knowledge::{Filled, Frame, Proof, half_turn};
 
 /// A real board together with the one that stands for it in the search.
 #[derive(Clone, Copy)]
@@ -48,10 +46,4 @@ impl<const N: usize> Reduced<N> {
         let carrier = self.orient(&frame.geometry, proof.carrier);
         frame.unfill(&self.real, &self.filled, proof.winner, carrier)
     }
-}
-
-pub(super) fn half_turn<const N: usize>(geometry: &Geometry<N>, cells: Bits<N>) -> Bits<N> {
-    let spare = 64 * N - geometry.size.area();
-    let reversed = |word: usize| if word < N { cells.0[N - 1 - word].reverse_bits() } else { 0 };
-    Bits(from_fn(|word| reversed(word + spare / 64))).shifted_down(spare % 64)
 }

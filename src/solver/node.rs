@@ -27,6 +27,8 @@ pub(super) struct Node<const N: usize> {
     /// The moves in focus.
     pub children: Vec<Child<N>>,
     pub ranking: Ranking,
+    /// Whether the threats come from the long search for connections.
+    pub is_thorough: bool,
     contest: Contest<N>,
     /// The moves that need a search as things stand.
     moves: Bits<N>,
@@ -38,15 +40,19 @@ impl<const N: usize> Node<N> {
     /// `children` is an old list, for its memory.
     pub fn new(position: Reduced<N>, contest: Contest<N>, children: Vec<Child<N>>) -> Self {
         let (moves, ranking) = (contest.moves(), Ranking::default());
-        Node { position, children, ranking, contest, moves, hardest: None }
+        Node { position, children, ranking, is_thorough: false, contest, moves, hardest: None }
     }
 
     /// Examines and ranks the moves. Returns a proof if that settles the node.
-    pub fn expand(&mut self, judge: &mut Judge<N>, seems_won: bool) -> Option<Proof<N>> {
-        let proof = judge.examine(&self.position.key, &mut self.contest, seems_won);
+    ///
+    /// The look is thorough if the mover seems lost, and in any case if it is not the first.
+    pub fn expand(&mut self, judge: &mut Judge<N>, is_first: bool) -> Option<Proof<N>> {
+        let odds = judge.odds(&self.position.key);
+        self.is_thorough = odds < 0.0 || !is_first;
+        let proof = judge.examine(&self.position.key, &mut self.contest, self.is_thorough);
         let proof = proof.or_else(|| self.narrow(judge));
         if proof.is_none() {
-            self.ranking = judge.rank(&self.position.key, self.moves);
+            self.ranking = Ranking::new(odds, judge.scores(self.moves), self.moves);
             self.focus(&judge.prover.frame);
         }
         proof
@@ -55,6 +61,7 @@ impl<const N: usize> Node<N> {
     /// Goes on from where the table says that the search left off.
     pub fn resume(&mut self, frame: &Frame<N>, open: &Open<N>) {
         (self.contest.threats, self.moves, self.ranking) = (open.threats, open.moves, open.ranking);
+        self.is_thorough = open.is_thorough;
         self.focus(frame);
     }
 
@@ -124,9 +131,15 @@ impl<const N: usize> Node<N> {
     /// What the table keeps of the node.
     pub fn state(&self, proof: Option<Proof<N>>) -> State<N> {
         let Some(proof) = proof else {
-            let Node { moves, ranking, .. } = *self;
+            let Node { moves, ranking, is_thorough, .. } = *self;
             let threats = self.contest.threats;
-            return State::Open(Open { numbers: self.numbers(), threats, moves, ranking });
+            return State::Open(Open {
+                numbers: self.numbers(),
+                threats,
+                moves,
+                ranking,
+                is_thorough,
+            });
         };
         let is_lost = proof.winner != self.position.key.to_move;
         State::solved(proof, self.hardest.filter(|_| is_lost).map(|(_, cell)| cell))

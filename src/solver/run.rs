@@ -5,14 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::key::{Reduced, half_turn};
+use super::key::Reduced;
 use super::shared::Shared;
 use super::table::State;
 use super::worker::Worker;
 use super::{Progress, Solution, Wanted};
 use crate::board::{Bits, Board, Geometry};
 use crate::game::Cell;
-use crate::knowledge::{Frame, Proof};
+use crate::knowledge::{Frame, Proof, half_turn};
 use crate::net::{Inference, Network};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(200);

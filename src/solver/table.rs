@@ -33,6 +33,7 @@ pub(super) struct Open<const N: usize> {
     /// The moves that need a search as things stand.
     pub moves: Bits<N>,
     pub ranking: Ranking,
+    pub is_thorough: bool,
 }
 
 impl<const N: usize> State<N> {

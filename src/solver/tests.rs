@@ -4,9 +4,10 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
+use crate::board::Bits;
 use crate::game::Size;
 use crate::knowledge::DEFAULT_WORK_BUDGET;
-use crate::knowledge::tests::oracle::{Oracle, random_position};
+use crate::knowledge::tests::oracle::{LinkOracle, Oracle, random_position};
 use crate::knowledge::tests::{check_connections, check_position};
 
 static NO_STOP: AtomicBool = AtomicBool::new(false);
@@ -88,6 +89,35 @@ fn agrees_with_brute_force_on_100_000_positions() {
     compare_with_brute_force(100_000);
 }
 
+/// Positions with enough room for lessons and captured regions to play a part.
+fn compare_with_plain_search(positions: usize) {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
+    let (mut solver, pool) = (Solver::new(Network::shipped(), 1 << 20), pool(1));
+    for _ in 0..positions {
+        let position = random_position(&mut random, 19);
+        let (geometry, board) = (Geometry::new(position.size()), Board::from_position(&position));
+        let (mover, empty) = (board.to_move, board.empty(&geometry));
+        let mut oracle =
+            LinkOracle::new(|new| geometry.joins_edges(board.stones[mover] | new, mover));
+        let wins = |&cell: &usize| oracle.holds(Bits::single(cell), empty - Bits::single(cell));
+        let expected: Vec<Cell> =
+            geometry.cells(empty.into_iter().filter(wins).collect()).collect();
+        let solution = solver.solve(&position, Wanted::EveryMove, &unlimited(&pool), &mut |_| {});
+        assert_eq!(solution.winning_moves, expected, "{position:?}");
+    }
+}
+
+#[test]
+fn agrees_with_plain_search_on_larger_positions() {
+    compare_with_plain_search(20);
+}
+
+#[test]
+#[ignore = "needs a release build to be quick"]
+fn agrees_with_plain_search_on_2_000_larger_positions() {
+    compare_with_plain_search(2000);
+}
+
 #[test]
 fn finds_the_known_first_moves_with_one_table_for_all_sizes() {
     let mut solver = Solver::new(Network::shipped(), 16 << 20);
@@ -107,7 +137,11 @@ fn finds_the_known_first_moves_of_7x7() {
 fn the_smallest_table_is_slow_but_right() {
     for threads in [1, 3] {
         let mut solver = Solver::new(Network::shipped(), 0);
-        assert_eq!(first_moves(&mut solver, 6, &pool(threads)), FIRST_MOVES[5]);
+        let position = empty_board(6).after(Cell::at(0, 2));
+        let solution =
+            solver.solve(&position, Wanted::Winner, &unlimited(&pool(threads)), &mut |_| {});
+        assert_eq!(solution.winner, Some(Color::Black));
+        assert!(solution.nodes > 500, "the table has 256 entries, and should have overflowed");
     }
 }
 

@@ -24,6 +24,9 @@ const PATIENCE: f32 = 1.3;
 /// How much dearer a move looks for each other thread that is searching it.
 const CROWDING: f32 = 4.0;
 
+/// A node that has cost this many gets a thorough look, in case it was wrongly taken for won.
+const NODES_BEFORE_THOROUGH_LOOK: u32 = 20;
+
 /// After this many nodes a thread looks whether another has made its line needless.
 const NODES_BETWEEN_LOOKS: u32 = 4;
 
@@ -60,7 +63,7 @@ impl<'a, const N: usize> Worker<'a, N> {
         let is_alone = self.shared.limits.pool.current_num_threads() == 1;
         let mut next_look = if is_alone { i64::MAX } else { 0 };
         // The entry of the node that was just left, if one was.
-        let mut left = self.enter(root, Numbers::UNLIMITED, true);
+        let mut left = self.enter(root, Numbers::UNLIMITED);
         while let Some(Visit { node, current, .. }) = self.line.last_mut() {
             if let Some(entry) = left {
                 let proof = node.learn(&mut self.judge, *current, entry);
@@ -105,18 +108,12 @@ impl<'a, const N: usize> Worker<'a, N> {
             win: (limits.win * (child.numbers.win / numbers.win)).min(runner_up * PATIENCE),
             loss: limits.loss - numbers.loss + child.numbers.loss,
         };
-        let child_seems_won = node.ranking.odds < 0.0;
         self.store(None);
-        self.enter(child.position, limits.reversed(), child_seems_won)
+        self.enter(child.position, limits.reversed())
     }
 
     /// Puts a position on the line, or returns its entry if it is solved.
-    fn enter(
-        &mut self,
-        position: Reduced<N>,
-        limits: Numbers,
-        seems_won: bool,
-    ) -> Option<Entry<N>> {
+    fn enter(&mut self, position: Reduced<N>, limits: Numbers) -> Option<Entry<N>> {
         let known = self.shared.lookup(&position);
         let (open, work) = match known {
             Some(Entry { state: State::Solved { .. }, .. }) => return known,
@@ -136,7 +133,7 @@ impl<'a, const N: usize> Worker<'a, N> {
         } else {
             self.nodes += 1;
             self.shared.nodes.fetch_add(1, Relaxed);
-            node.expand(&mut self.judge, seems_won)
+            node.expand(&mut self.judge, true)
         };
         self.line.push(Visit { node, limits, may_leave: open.is_none(), current: 0, work_offset });
         proof.and_then(|proof| self.leave(Some(proof)))
@@ -144,7 +141,8 @@ impl<'a, const N: usize> Worker<'a, N> {
 
     /// Brings the last node up to date with the table, and keeps enough moves in focus.
     fn refresh(&mut self) -> Option<Proof<N>> {
-        let (node, judge) = (&mut self.line.last_mut()?.node, &mut self.judge);
+        let (Visit { node, work_offset, .. }, judge) = (self.line.last_mut()?, &mut self.judge);
+        let is_costly = self.nodes + *work_offset > i64::from(NODES_BEFORE_THOROUGH_LOOK);
         let mut proof = self.shared.lookup(&node.position).and_then(|entry| match entry.state {
             State::Open(open) => node.add_threats(judge, open.threats),
             solved => solved.proof(node.position.key.to_move),
@@ -153,10 +151,10 @@ impl<'a, const N: usize> Worker<'a, N> {
             proof = (0..node.children.len()).find_map(|index| {
                 node.learn(judge, index, self.shared.lookup(&node.children[index].position)?)
             });
-            if proof.is_some() || node.keeps_focus() {
+            if proof.is_some() || (node.keeps_focus() && (node.is_thorough || !is_costly)) {
                 break;
             }
-            proof = node.expand(judge, node.ranking.odds > 0.0);
+            proof = node.expand(judge, false);
         }
         proof
     }
@@ -172,6 +170,9 @@ impl<'a, const N: usize> Worker<'a, N> {
     /// Stores the last node and takes it off the line.
     fn leave(&mut self, proof: Option<Proof<N>>) -> Option<Entry<N>> {
         let entry = self.store(proof);
+        if let Some(proof) = proof {
+            self.judge.prover.learn(&self.line.last()?.node.position.key, proof);
+        }
         self.shorten_line(self.line.len() - 1);
         entry
     }

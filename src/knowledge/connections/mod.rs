@@ -11,6 +11,7 @@ mod seed;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::lessons::Lessons;
 use super::rings::Frame;
 use super::templates::Placement;
 use crate::board::{Bits, Board};
@@ -28,9 +29,6 @@ const ADJACENT: u16 = 1;
 /// The pair of the two edges.
 const ACROSS: u16 = 2;
 
-/// The search stops when its lists take this much.
-const MOST_BYTES: usize = 1280 << 10;
-
 /// How far a search goes.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort<'a> {
@@ -39,6 +37,8 @@ pub(crate) struct Effort<'a> {
     /// The largest carrier of a semi between two empty cells. Such pairs are most of all pairs, and
     /// their long connections seldom matter.
     pub span: u16,
+    /// The search stops when its lists take this much.
+    pub bytes: usize,
     pub stop: &'a AtomicBool,
 }
 
@@ -65,8 +65,8 @@ struct End<const N: usize> {
     /// What a stone on that cell would capture or kill.
     captures: Bits<N>,
     cell: u16,
-    /// The fulls that have been through the AND rule.
-    links: List,
+    /// The fulls that have been through the AND rule: to edges and groups, and to empty cells.
+    links: [List; 2],
 }
 
 /// A full as one of its ends sees it.
@@ -93,6 +93,8 @@ struct Pair<const N: usize> {
 
 /// The scratch space of the search, and its last result. It allocates on first use.
 pub(crate) struct Connections<const N: usize> {
+    /// Connections known from elsewhere, which every search starts with where they fit.
+    pub lessons: Lessons<N>,
     templates: ByColor<Option<Vec<Placement<N>>>>,
     end_of_cell: Vec<EndId>,
     ends: Vec<End<N>>,
@@ -114,6 +116,7 @@ pub(crate) struct Connections<const N: usize> {
 impl<const N: usize> Connections<N> {
     pub fn new() -> Self {
         Connections {
+            lessons: Lessons::default(),
             templates: ByColor::default(),
             end_of_cell: Vec::new(),
             ends: Vec::new(),
@@ -157,10 +160,10 @@ impl<const N: usize> Connections<N> {
     ) {
         self.span = effort.span;
         self.work = 0;
-        self.seed(frame, board, color, edges);
+        self.seed(frame, board, color, edges, effort);
         let (mut next_and, mut next_or) = (0, 0);
         while self.work < effort.work
-            && self.bytes() < MOST_BYTES
+            && self.has_room(effort)
             && !self.has_reached(goal)
             && !effort.stop.load(Ordering::Relaxed)
         {
@@ -222,9 +225,11 @@ impl<const N: usize> Connections<N> {
         }
     }
 
-    fn bytes(&self) -> usize {
+    /// One more step makes fewer pairs than twice the ends, so their numbers always fit.
+    fn has_room(&self, effort: Effort) -> bool {
         let lists = self.fulls.bytes() + self.semis.bytes() + self.links.bytes();
-        lists + size_of_val(self.pairs.as_slice()) + size_of_val(self.and_queue.as_slice())
+        let rest = size_of_val(self.pairs.as_slice()) + size_of_val(self.and_queue.as_slice());
+        lists + rest < effort.bytes && self.pairs.len() < 60_000
     }
 
     #[inline]

@@ -23,7 +23,8 @@ impl<const N: usize> Connections<N> {
             if middle >= 2 {
                 let count = self.sift(middle, link);
                 self.join(middle, link, count);
-                self.links.push(&mut self.ends[usize::from(middle)].links, link);
+                let kind = usize::from(link.to >= self.first_vacant);
+                self.links.push(&mut self.ends[usize::from(middle)].links[kind], link);
             }
         }
     }
@@ -32,24 +33,27 @@ impl<const N: usize> Connections<N> {
     /// returns their number. Sifting without a branch beats one loop that mispredicts.
     #[inline]
     fn sift(&mut self, middle: EndId, first: Link<N>) -> usize {
-        let End { vacancy, links, .. } = self.ends[usize::from(middle)];
-        if self.matches.len() < links.len() {
-            self.matches.resize(links.len(), 0);
+        let End { vacancy, links: [to_stones, to_cells], .. } = self.ends[usize::from(middle)];
+        if self.matches.len() < to_stones.len() + to_cells.len() {
+            self.matches.resize(to_stones.len() + to_cells.len(), 0);
         }
-        let first_vacant = self.first_vacant;
-        let is_limited = first.to.min(middle) >= first_vacant;
-        let size_limit = if is_limited { self.span.saturating_sub(first.size) } else { u16::MAX };
-        let pairs = &self.matrix[self.slot(first.to, 0)..][..self.ends.len()];
-        let (matches, used) = (&mut self.matches[..], first.carrier | vacancy);
+        let is_limited = first.to.min(middle) >= self.first_vacant;
+        let spare = if is_limited { self.span.saturating_sub(first.size) } else { u16::MAX };
+        let to_cells = if spare == 0 { List::default() } else { to_cells };
+        let pair_indices = &self.matrix[self.slot(first.to, 0)..][..self.ends.len()];
+        let (matches, pairs) = (&mut self.matches[..], &self.pairs[..]);
+        let used = first.carrier | vacancy;
         let mut count = 0;
-        for (index, second) in links.range().zip(self.links.get(links)) {
-            let shared = self.pairs[usize::from(pairs[usize::from(second.to)])].in_all_fulls;
-            let is_short = (second.size < size_limit) | (second.to < first_vacant);
-            let is_news = !shared.is_subset(used | second.carrier);
-            matches[count] = index as u32;
-            count += usize::from(!second.core.intersects(first.core) & is_short & is_news);
+        for (links, size_limit) in [(to_stones, u16::MAX), (to_cells, spare)] {
+            for (index, second) in links.range().zip(self.links.get(links)) {
+                let shared = pairs[usize::from(pair_indices[usize::from(second.to)])].in_all_fulls;
+                let is_news = !shared.is_subset(used | second.carrier);
+                let is_apart = !second.core.intersects(first.core);
+                matches[count] = index as u32;
+                count += usize::from(is_apart & is_news & (second.size < size_limit));
+            }
         }
-        self.work += (links.len() / 4 + 2 * count + 2) as u32;
+        self.work += ((to_stones.len() + to_cells.len()) / 4 + 2 * count + 2) as u32;
         count
     }
 
@@ -132,7 +136,8 @@ impl<const N: usize> Connections<N> {
         if replaces {
             self.fulls.retain(&mut pair.fulls, |full| !replaced(full));
             for [from, to] in [ends, [ends[1], ends[0]]] {
-                let links = &mut self.ends[usize::from(from)].links;
+                let kind = usize::from(to >= self.first_vacant);
+                let links = &mut self.ends[usize::from(from)].links[kind];
                 self.links.retain(links, |link| (link.to != to) | !replaced(&link.carrier));
             }
         } else if pair.in_all_fulls.is_subset(carrier) {
@@ -145,7 +150,7 @@ impl<const N: usize> Connections<N> {
     }
 
     #[inline]
-    fn add_semi(&mut self, ends: [EndId; 2], semi: Semi<N>) {
+    pub(super) fn add_semi(&mut self, ends: [EndId; 2], semi: Semi<N>) {
         let Some(index) = self.pair_of(ends) else { return };
         let pair = &mut self.pairs[usize::from(index)];
         let carrier = semi.carrier;
@@ -160,7 +165,8 @@ impl<const N: usize> Connections<N> {
         self.work += (pair.semis.len() / 4 + 1) as u32;
         if is_larger {
             return;
-        } else if is_smaller {
+        }
+        if is_smaller {
             self.semis.retain(&mut pair.semis, |known| !carrier.is_subset(known.carrier));
         } else if pair.semis.len() >= MOST_SEMIS && pair.in_all_semis.is_subset(carrier) {
             return;
@@ -180,7 +186,7 @@ impl<const N: usize> Connections<N> {
     }
 
     #[inline]
-    fn vacancies(&self, [x, y]: [EndId; 2]) -> Bits<N> {
+    pub(super) fn vacancies(&self, [x, y]: [EndId; 2]) -> Bits<N> {
         self.ends[usize::from(x)].vacancy | self.ends[usize::from(y)].vacancy
     }
 
@@ -195,7 +201,6 @@ impl<const N: usize> Connections<N> {
     }
 
     pub(super) fn new_pair(&mut self, ends: [EndId; 2]) -> u16 {
-        // The limit on memory keeps this far below 65,536.
         let index = self.pairs.len() as u16;
         self.pairs.push(Pair {
             in_all_fulls: Self::EVERYTHING,

@@ -1,8 +1,9 @@
 //! The start of a search: the ends, what they capture, which are adjacent, and the edge templates.
 
-use super::{ACROSS, ADJACENT, Connections, End, EndId, MOST_BYTES, NO_END, UNRELATED};
+use super::{ACROSS, ADJACENT, Connections, Effort, End, EndId, NO_END, Semi, UNRELATED};
 use crate::board::{Bits, Board, Geometry};
 use crate::game::Color;
+use crate::knowledge::lessons::Anchor;
 use crate::knowledge::rings::{Frame, neighbor};
 use crate::knowledge::templates::{self, PICTURES, Placement};
 
@@ -16,6 +17,7 @@ impl<const N: usize> Connections<N> {
         board: &Board<N>,
         color: Color,
         edges: [Bits<N>; 2],
+        effort: Effort,
     ) {
         let geometry = &frame.geometry;
         self.fulls.items.clear();
@@ -53,11 +55,12 @@ impl<const N: usize> Connections<N> {
             self.set_pair(self.adjacent[index], ADJACENT);
         }
         for index in 0..self.adjacent.len() {
-            if self.bytes() < MOST_BYTES {
+            if self.has_room(effort) {
                 self.and_rule(self.adjacent[index], Bits::EMPTY);
             }
         }
         self.add_templates(geometry, board, color, edges);
+        self.add_lessons(geometry, board, color);
     }
 
     /// Lists the ends, and the cells beside each edge and group. Returns the empty cells listed.
@@ -133,6 +136,50 @@ impl<const N: usize> Connections<N> {
             }
         }
         self.templates[color] = Some(placements);
+    }
+
+    /// A lesson that lacks one stone is a semi with that key, or a full from that cell.
+    fn add_lessons(&mut self, geometry: &Geometry<N>, board: &Board<N>, color: Color) {
+        let empty = board.empty(geometry);
+        let usable = board.stones[color] | empty;
+        let lessons = std::mem::take(&mut self.lessons);
+        for lesson in lessons.of(color).iter().filter(|lesson| lesson.cells.is_subset(usable)) {
+            let missing = lesson.stones & empty;
+            if missing.into_iter().nth(2).is_some() {
+                continue;
+            }
+            let [Some(x), Some(y)] =
+                lesson.ends.map(|anchor| self.end_at(geometry, color, anchor, missing))
+            else {
+                continue;
+            };
+            let carrier = (lesson.cells & empty) - self.vacancies([x, y]);
+            let mut keys = (missing & carrier).into_iter();
+            match (keys.next(), keys.next()) {
+                (None, _) => self.add_full([x, y], carrier),
+                (Some(key), None) => self.add_semi([x, y], Semi { carrier, key: key as u16 }),
+                _ => {}
+            }
+        }
+        self.lessons = lessons;
+    }
+
+    /// The one end that holds all of an anchor once its `missing` stones are played.
+    fn end_at(
+        &self,
+        geometry: &Geometry<N>,
+        color: Color,
+        anchor: Anchor<N>,
+        missing: Bits<N>,
+    ) -> Option<EndId> {
+        let Anchor { stones, edge } = anchor;
+        let present = stones - missing;
+        let on_edge = edge.map_or(Bits::EMPTY, |edge| geometry.edges[color][usize::from(edge)]);
+        let is_joined = (stones & missing).is_subset(geometry.spread(present) | on_edge);
+        let of_stones =
+            if is_joined { present } else { stones }.into_iter().map(|cell| self.end_of_cell[cell]);
+        let mut ends = edge.map(EndId::from).into_iter().chain(of_stones);
+        ends.next().filter(|&first| first != NO_END && ends.all(|end| end == first))
     }
 }
 

@@ -7,9 +7,10 @@ use std::sync::atomic::AtomicBool;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::report::Connection;
 use super::templates::Placement;
 use super::*;
-use crate::game::{Cell, Color, Position, Size};
+use crate::game::{Cell, Color, Position};
 use oracle::{LinkOracle, Oracle, random_position};
 
 static NO_STOP: AtomicBool = AtomicBool::new(false);
@@ -131,6 +132,37 @@ fn connections_hold_within_their_carriers() {
     assert!(checked > 1000, "only {checked} connections were found");
 }
 
+#[test]
+fn lessons_hold_in_other_positions() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(5);
+    let effort = Effort { work: u32::MAX, span: 12, bytes: BYTES, stop: &NO_STOP };
+    // With no work allowed, a search has only its templates and lessons.
+    let idle = Effort { work: 0, ..effort };
+    let mut used = 0;
+    for _ in 0..600 {
+        let position = random_position(&mut random, 20);
+        let geometry = Geometry::<2>::new(position.size());
+        let (board, color) = (Board::from_position(&position), position.to_move());
+        let mut prover = Prover::new(geometry.clone());
+        let Some(proof) = prover.find_win(&board, effort) else { continue };
+        prover.learn(&board, proof);
+        let mut changed = position.clone();
+        let cells: Vec<Cell> = position.size().cells().collect();
+        let stone = [None, Some(color), Some(color.opponent())][random.random_range(0..3)];
+        changed.put(cells[random.random_range(0..cells.len())], stone);
+        let board = Board::from_position(&changed);
+        if changed.winner().is_none()
+            && let Some(Proof { carrier, key, .. }) = prover.find_win(&board, idle)
+        {
+            let key: Bits<2> = key.into_iter().collect();
+            let is_joined = |new| geometry.joins_edges(board.stones[color] | new, color);
+            assert!(LinkOracle::new(is_joined).holds(key, carrier - key), "{changed:?}");
+            used += usize::from(carrier.len() >= 7);
+        }
+    }
+    assert!(used >= 20, "only {used} lessons were used");
+}
+
 fn position(size: &str, black: &str, white: &str, to_move: Color) -> Position {
     let mut position = Position::new(size.parse().unwrap());
     for (color, names) in [(Color::Black, black), (Color::White, white)] {
@@ -178,6 +210,15 @@ fn a_won_game_is_finished_without_dawdling() {
         board.to_move = Color::Black;
     }
     assert_eq!(board.winner(&geometry), Some(Color::Black));
+}
+
+#[test]
+fn a_lost_game_is_fought_inside_the_winning_carrier() {
+    let lost = position("3", "b2", "", Color::White);
+    let geometry = Geometry::<2>::new(lost.size());
+    let mut knowledge = Knowledge::new(geometry.clone());
+    let moves = knowledge.stubborn_moves(&Board::from_position(&lost), 1000, &NO_STOP).unwrap();
+    assert_eq!(geometry.cells(moves).collect::<Vec<_>>(), cells("b1 c1 a3 b3"));
 }
 
 #[test]
