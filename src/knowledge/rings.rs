@@ -11,7 +11,7 @@ use crate::game::{ByColor, Color};
 /// One set of cells for each of the six directions.
 pub(super) type ByDirection<const N: usize> = [Bits<N>; 6];
 
-/// Builds a [`ByDirection`] with the direction as a constant, so that each step is one shift.
+/// An array over the six directions, each as a constant, so that a step is one shift.
 macro_rules! by_direction {
     (|$direction:ident| $cells:expr) => {
         by_direction!($direction, $cells, 0 1 2 3 4 5)
@@ -55,7 +55,6 @@ impl<const N: usize> Frame<N> {
     }
 
     /// A cell that `board` gives to both colours counts as whichever a pattern needs.
-    #[inline]
     pub(super) fn rings(&self, board: &Board<N>) -> Rings<'_, N> {
         let around = |color: Color| {
             by_direction!(|d| self.facing(board.stones[color], d) | self.borders[color][d])
@@ -73,51 +72,56 @@ pub(super) struct Rings<'a, const N: usize> {
 }
 
 impl<const N: usize> Rings<'_, N> {
-    /// The rings as `color` and its opponent fill them, turned so that `direction` comes first.
+    /// The empty cells that fit `shape`, turned to start in each direction. It is given the rings
+    /// as `color` and as its opponent fill them. Going a word at a time keeps the code small.
     #[inline(always)]
-    fn turned(&self, color: Color, direction: usize) -> [ByDirection<N>; 2] {
-        let turn = |color: Color| by_direction!(|d| self.around[color][(direction + d) % 6]);
-        [turn(color), turn(color.opponent())]
+    fn matching(&self, color: Color, shape: impl Fn([u64; 6], [u64; 6]) -> u64) -> ByDirection<N> {
+        let mut cells = [Bits::EMPTY; 6];
+        for word in 0..N {
+            let own = by_direction!(|d| self.around[color][d].0[word]);
+            let other = by_direction!(|d| self.around[color.opponent()][d].0[word]);
+            by_direction!(|start| {
+                let turned = |ring: [u64; 6]| by_direction!(|d| ring[(start + d) % 6]);
+                cells[start].0[word] = shape(turned(own), turned(other)) & self.empty.0[word];
+            });
+        }
+        cells
     }
 
-    #[inline]
     pub fn dead(&self) -> Bits<N> {
-        let shapes = by_direction!(|d| {
-            let [a, b] = self.turned(Color::Black, d);
+        let shapes = self.matching(Color::Black, |a, b| {
             a[0] & a[1] & (a[2] & (a[3] | b[4]) | b[3] & b[4]) | b[0] & b[1] & b[2] & (b[3] | a[4])
         });
-        shapes.into_iter().fold(Bits::EMPTY, |all, cells| all | cells) & self.empty
+        shapes.into_iter().fold(Bits::EMPTY, |all, cells| all | cells)
     }
 
     /// The empty cells that die if `color` gets their neighbour in each direction, which need not
     /// be empty.
-    #[inline]
     pub fn kills(&self, color: Color) -> ByDirection<N> {
-        by_direction!(|d| {
-            let [a, b] = self.turned(color, d);
+        self.matching(color, |a, b| {
             let with_next = a[2] & (a[3] | a[5] | b[4]) | b[3] & (a[5] | b[4]);
             let with_previous = a[4] & (a[3] | a[1] | b[2]) | b[3] & b[2];
-            (a[1] & with_next | a[5] & with_previous | b[2] & b[3] & b[4]) & self.empty
+            a[1] & with_next | a[5] & with_previous | b[2] & b[3] & b[4]
         })
     }
 
     /// What one more stone of `color` would take out of play.
-    #[inline]
     pub fn prospects(&self, color: Color) -> Prospects<N> {
         let kills = self.kills(color);
-        let killed_by_two = by_direction!(|d| {
-            let [a, b] = self.turned(color, d);
-            let shapes = a[2] & (a[3] | a[5] | b[4]) | a[5] & (a[4] | b[3]) | b[3] & b[4];
-            shapes & self.empty | kills[d] | kills[(d + 1) % 6]
+        let mut killed_by_two = self.matching(color, |a, b| {
+            a[2] & (a[3] | a[5] | b[4]) | a[5] & (a[4] | b[3]) | b[3] & b[4]
         });
-        let facing = |cells, direction| self.frame.facing(cells, direction) & self.empty;
-        Prospects {
-            killers: by_direction!(|d| facing(kills[opposite(d)], d)),
-            captors: by_direction!(|d| {
-                facing(killed_by_two[(d + 2) % 6], d)
-                    & facing(killed_by_two[(d + 4) % 6], (d + 1) % 6)
-            }),
+        for (direction, cells) in killed_by_two.iter_mut().enumerate() {
+            *cells |= kills[direction] | kills[(direction + 1) % 6];
         }
+        let [mut killers, mut captors] = [[Bits::EMPTY; 6]; 2];
+        for d in 0..6 {
+            let facing = |cells, direction| self.frame.facing(cells, direction) & self.empty;
+            killers[d] = facing(kills[opposite(d)], d);
+            captors[d] = facing(killed_by_two[(d + 2) % 6], d)
+                & facing(killed_by_two[(d + 4) % 6], (d + 1) % 6);
+        }
+        Prospects { killers, captors }
     }
 }
 
