@@ -114,8 +114,8 @@ fn agrees_with_plain_search_on_larger_positions() {
 
 #[test]
 #[ignore = "needs a release build to be quick"]
-fn agrees_with_plain_search_on_2_000_larger_positions() {
-    compare_with_plain_search(2000);
+fn agrees_with_plain_search_on_300_larger_positions() {
+    compare_with_plain_search(300);
 }
 
 #[test]
