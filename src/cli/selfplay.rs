@@ -15,6 +15,8 @@ use crate::selfplay::{GameFile, Player, Samples, read_games};
 use crate::store::{FileError, Shard};
 
 const DEFAULT_VISITS: u64 = 64;
+/// More than in play, and what the shipped network was trained with.
+const EXPLORATION: f32 = 1.25;
 
 /// Play training games
 #[derive(clap::Args)]
@@ -39,8 +41,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let options =
-        args.search.applied_to(Options { visits: DEFAULT_VISITS, ..Options::default() })?;
+    let options = args.search.applied_to(Options {
+        visits: DEFAULT_VISITS,
+        exploration: EXPLORATION,
+        ..Options::default()
+    })?;
     if options.time > 0.0 || options.visits == 0 {
         return Err(usage_error("self-play is limited by --visits, not by --time"));
     }

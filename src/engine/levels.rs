@@ -18,13 +18,13 @@ pub(super) struct Level {
 const PLAUSIBLE_MOVES: usize = 12;
 
 const LEVELS: [Level; 7] = [
-    Level { visits: 1, temperature: Some(5.0) },
-    Level { visits: 1, temperature: Some(2.5) },
-    Level { visits: 1, temperature: Some(1.5) },
-    Level { visits: 1, temperature: Some(0.9) },
-    Level { visits: 1, temperature: Some(0.3) },
-    Level { visits: 24, temperature: None },
-    Level { visits: 400, temperature: None },
+    Level { visits: 1, temperature: Some(10.0) },
+    Level { visits: 1, temperature: Some(3.6) },
+    Level { visits: 1, temperature: Some(2.0) },
+    Level { visits: 1, temperature: Some(1.15) },
+    Level { visits: 1, temperature: Some(0.2) },
+    Level { visits: 50, temperature: None },
+    Level { visits: 700, temperature: None },
 ];
 
 impl Level {

@@ -75,25 +75,6 @@ fn split<const N: usize>(verdict: Verdict<N>) -> Result<Bits<N>, Proof> {
     }
 }
 
-/// What the rules alone say: an immediate win, or a forced block.
-fn tactics<const N: usize>(geometry: &Geometry<N>, board: &Board<N>) -> Verdict<N> {
-    let empty = board.empty(geometry);
-    let joining = |color| {
-        let [near, far] = geometry.edges[color]
-            .map(|edge| edge | geometry.spread(geometry.flood(edge, board.stones[color])));
-        near & far & empty
-    };
-    if let Some(cell) = joining(board.to_move).first() {
-        return Verdict::Won { cell, plies: 1 };
-    }
-    let threats = joining(board.to_move.opponent());
-    match threats.len() {
-        0 => Verdict::Open(empty),
-        1 => Verdict::Open(threats),
-        _ => Verdict::Lost { plies: 2 },
-    }
-}
-
 impl<const N: usize> Evaluator for HexEvaluator<N> {
     fn set_root(&mut self, position: &Position) {
         self.root = Board::from_position(position);
@@ -104,7 +85,7 @@ impl<const N: usize> Evaluator for HexEvaluator<N> {
         let verdict = match scope {
             Scope::Everything => Verdict::Open(board.empty(&self.geometry)),
             Scope::Pruned if self.recipe.knowledge => self.knowledge.glance(&board),
-            Scope::Pruned => tactics(&self.geometry, &board),
+            Scope::Pruned => self.knowledge.tactics(&board),
         };
         let moves = match split(verdict) {
             Ok(moves) => moves,

@@ -78,16 +78,4 @@ impl<const N: usize> Knowledge<N> {
             .min_by_key(|&(cell, carrier)| (stones_needed(cell, carrier), carrier.len()))?;
         Some((cell, 1 + super::plies_to_answer(carrier)))
     }
-
-    /// If [`Knowledge::examine`] proves a loss: the cells that the opponent's proof needs, so that
-    /// a move there asks for an answer.
-    pub fn stubborn_moves(
-        &mut self,
-        board: &Board<N>,
-        work_budget: u32,
-        stop: &AtomicBool,
-    ) -> Option<Bits<N>> {
-        let proof = self.prove(board, work_budget, stop).err()?;
-        (proof.winner != board.to_move).then_some(proof.carrier)
-    }
 }

@@ -66,6 +66,21 @@ impl<const N: usize> Knowledge<N> {
         Knowledge { prover: Prover::new(geometry) }
     }
 
+    /// What the rules alone say: an immediate win, or a forced block.
+    pub fn tactics(&self, board: &Board<N>) -> Verdict<N> {
+        let geometry = &self.prover.frame.geometry;
+        let joining = |color| proof::joining_cells(geometry, board, color).unwrap_or_default();
+        if let Some(cell) = joining(board.to_move).first() {
+            return Verdict::Won { cell, plies: 1 };
+        }
+        let threats = joining(board.to_move.opponent());
+        match threats.len() {
+            0 => Verdict::Open(board.empty(geometry)),
+            1 => Verdict::Open(threats),
+            _ => Verdict::Lost { plies: 2 },
+        }
+    }
+
     /// The cheap look: immediate wins, forced blocks, fill-in and inferior cells.
     pub fn glance(&mut self, board: &Board<N>) -> Verdict<N> {
         let frame = &self.prover.frame;

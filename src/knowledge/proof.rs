@@ -69,7 +69,7 @@ impl<const N: usize> Threats<N> {
 }
 
 /// The empty cells that would join the edges of `color`, or `None` if they are joined.
-fn joining_cells<const N: usize>(
+pub(super) fn joining_cells<const N: usize>(
     geometry: &Geometry<N>,
     board: &Board<N>,
     color: Color,

@@ -90,7 +90,7 @@ impl Solver {
         Solver { network, table_bytes, table: Box::new(()) }
     }
 
-    /// Solves a position as it stands. `report` runs on the calling thread five times a second.
+    /// Solves a position as it stands. `report` runs on the calling thread every 10 ms.
     pub fn solve(
         &mut self,
         position: &Position,

@@ -15,7 +15,8 @@ use crate::game::Cell;
 use crate::knowledge::{Frame, Proof, half_turn};
 use crate::net::{Inference, Network};
 
-const REPORT_INTERVAL: Duration = Duration::from_millis(200);
+/// Short, since a caller may answer a report by stopping the solver.
+const REPORT_INTERVAL: Duration = Duration::from_millis(10);
 
 pub(super) struct Run<'a, const N: usize> {
     shared: &'a Shared<'a, N>,

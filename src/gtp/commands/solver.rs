@@ -7,7 +7,7 @@ use anyhow::ensure;
 
 use super::{Arguments, Reply, Session};
 use crate::engine::{SolverLimits, thread_pool};
-use crate::gtp::graphics::joined;
+use crate::gtp::graphics::{Ticker, joined};
 use crate::gtp::session::send;
 use crate::solver::{Progress, Solution, Wanted};
 
@@ -31,8 +31,12 @@ impl Session {
             stop: &self.interrupted,
             pool: pool.as_ref(),
         };
+        let mut ticker = Ticker::new(Ticker::HEXGUI_INTERVAL);
         Ok(self.engine.solve_position(&position, wanted, limits, &mut |progress| {
-            if shows_progress && send(&mut self.output, &progress_block(progress)).is_err() {
+            if shows_progress
+                && ticker.is_due()
+                && send(&mut self.output, &progress_block(progress)).is_err()
+            {
                 self.interrupted.store(true, Relaxed);
             }
         }))

@@ -213,15 +213,6 @@ fn a_won_game_is_finished_without_dawdling() {
 }
 
 #[test]
-fn a_lost_game_is_fought_inside_the_winning_carrier() {
-    let lost = position("3", "b2", "", Color::White);
-    let geometry = Geometry::<2>::new(lost.size());
-    let mut knowledge = Knowledge::new(geometry.clone());
-    let moves = knowledge.stubborn_moves(&Board::from_position(&lost), 1000, &NO_STOP).unwrap();
-    assert_eq!(geometry.cells(moves).collect::<Vec<_>>(), cells("b1 c1 a3 b3"));
-}
-
-#[test]
 fn the_largest_board_keeps_to_its_budget() {
     let start = position("32", "p16 r12 e5", "q14 c20", Color::White);
     let mut knowledge = Knowledge::new(Geometry::<16>::new(start.size()));
