@@ -1,4 +1,4 @@
-//! Play in decided games: the winner heads for the real connection, the loser gets in its way.
+//! Play in won games: the winner heads for the real connection.
 
 use std::sync::atomic::AtomicBool;
 

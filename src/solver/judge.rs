@@ -15,7 +15,7 @@ const POLICY_WEIGHT: f32 = 1.0;
 const CURRENT_WEIGHT: f32 = 3.0;
 
 const WORK_BUDGET: u32 = 1_000_000;
-const SCRATCH_BYTES: usize = 8_000_000;
+pub(super) const SCRATCH_BYTES: usize = 8_000_000;
 
 /// See [`Effort::span`]. The long one pays only for the threats against a mover who is lost: other
 /// searches seldom prove anything, and serve to order the moves.

@@ -79,15 +79,15 @@ pub(crate) struct Solution {
 /// A solver that keeps its proofs from call to call.
 pub(crate) struct Solver {
     network: Arc<Network>,
-    table_bytes: usize,
+    bytes: usize,
     /// The `Table<N>` of the last call. A board that needs another word count replaces it.
     table: Box<dyn Any + Send + Sync>,
 }
 
 impl Solver {
-    /// The table takes memory as it fills, up to `table_bytes`.
-    pub fn new(network: Arc<Network>, table_bytes: usize) -> Solver {
-        Solver { network, table_bytes, table: Box::new(()) }
+    /// Memory is taken as it is used, up to `bytes` for the table and the threads' scratch space.
+    pub fn new(network: Arc<Network>, bytes: usize) -> Solver {
+        Solver { network, bytes, table: Box::new(()) }
     }
 
     /// Solves a position as it stands. `report` runs on the calling thread every 10 ms.
@@ -115,7 +115,8 @@ impl Solver {
         report: &mut dyn FnMut(&Progress),
     ) -> Solution {
         if !self.table.is::<Table<N>>() {
-            self.table = Box::new(Table::<N>::new(self.table_bytes));
+            let scratch = limits.pool.current_num_threads() * judge::SCRATCH_BYTES;
+            self.table = Box::new(Table::<N>::new(self.bytes - scratch.min(self.bytes / 2)));
         }
         let shared = Shared::new(
             self.table.downcast_ref().expect("it was just made"),

@@ -93,8 +93,11 @@ impl Run<'_> {
         while !self.stop.load(Ordering::Relaxed) {
             let Some(job) = next_job() else { break };
             let (Fixture { number, engines, .. }, opening) = job?;
-            // An engine can take gigabytes, so only the two at the board are kept.
-            running.retain(|engine, _| engines.0.contains(engine));
+            // An engine can take gigabytes, so only the two at the board are kept. If one must go
+            // both do, or the one that stayed would have warm caches against a cold opponent.
+            if running.keys().any(|engine| !engines.0.contains(engine)) {
+                running.clear();
+            }
             let mut seat = |engine: usize| match running.remove(&engine) {
                 Some(player) => Ok(Some(player)),
                 None => Player::start(&self.settings.engines[engine], self.settings, self.stop),
