@@ -119,7 +119,7 @@ options! {
         "Send HexGui the candidate moves during `genmove`.";
     knowledge: bool = true, Switch,
         "Use inferior cells and virtual connections in the search.";
-    examine_visits: u64 = 64, 1..=1_000_000_000u64,
+    examine_visits: u64 = 256, 1..=1_000_000_000u64,
         "The visits after which a node gets a search for connections.";
     connection_budget: u32 = DEFAULT_WORK_BUDGET, 0..=10_000_000u32,
         "The steps that one search for connections may take.";

@@ -71,6 +71,7 @@ impl Limits {
         let kept_visits = root.visits() - 1;
         Pace {
             limits: self,
+            began: Instant::now(),
             kept_visits,
             most_visits: self.visits.map_or(u64::MAX, |visits| kept_visits + visits),
         }
@@ -80,6 +81,8 @@ impl Limits {
 /// The limits of one search under way.
 pub(super) struct Pace {
     limits: Limits,
+    /// A move's time may go to several searches, and the rate is that of this one.
+    began: Instant,
     kept_visits: u64,
     pub most_visits: u64,
 }
@@ -99,7 +102,8 @@ impl Pace {
                 end = usual_time;
             }
             let new_visits = root.visits().saturating_sub(self.kept_visits) as f64;
-            let visits_to_come = new_visits * end.saturating_sub(elapsed).div_duration_f64(elapsed);
+            let visits_to_come =
+                new_visits * end.saturating_sub(elapsed).div_duration_f64(self.began.elapsed());
             // Before that the rate is unknown, and the root may not have had its harder look.
             if new_visits >= 32.0 && race.lead > visits_to_come {
                 return None;
