@@ -99,7 +99,7 @@ class Trainer:
         # A lost position has no policy: its row stays zero, and adds nothing to the loss.
         weights = torch.from_numpy(batch.policies.astype(np.float32)).to(self.device)
         policy = weights / weights.sum(1, keepdim=True).clamp(min=1)
-        win_rate = (torch.from_numpy(batch.values).to(self.device) + 1) / 2
+        win_rate = (torch.tensor(batch.values, device=self.device) + 1) / 2
         value_loss = functional.binary_cross_entropy_with_logits(win, win_rate)
         return (
             functional.kl_div(log_policy, policy, reduction="batchmean"),
