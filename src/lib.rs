@@ -1,7 +1,8 @@
 //! A Hex engine for the CPU: a parallel tree search that a small network guides, with virtual
 //! connections and a solver.
 //!
-//! [`Game`] and [`Position`] hold the rules. An [`Engine`] chooses moves and analyses positions:
+//! [`Game`] and [`Position`] hold the rules, and a [`RecordReader`] reads games from SGF, links and
+//! move lists. An [`Engine`] chooses moves, and analyses and [solves](Engine::solve) positions:
 //!
 //! ```
 //! use hein::{Color, Engine, Game, Options, Size};
@@ -20,6 +21,8 @@ mod cli;
 mod counters;
 mod engine;
 mod eval;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod game;
 mod gtp;
 mod knowledge;
@@ -36,4 +39,6 @@ mod tournament;
 pub use cli::run_command_line;
 pub use engine::{Engine, EngineError, Options};
 pub use game::{Cell, Color, Game, Move, Position, RuleError, Size};
+pub use record::{Record, RecordError, RecordReader};
 pub use search::{Candidate, Report};
+pub use solver::Solution;

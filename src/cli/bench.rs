@@ -127,6 +127,7 @@ fn kernel_figures(
     let (size, network) = (position.size(), options.load_network()?);
     let (geometry, board) = (Geometry::<2>::new(size), Board::from_position(position));
     let multiply_adds = (network.multiply_adds_per_cell() * size.area()) as f64;
+    let kernel = network.form_of(kernel);
     let mut inference = Inference::with_kernel(network, size, kernel);
     let evaluations = best_rate(|| {
         black_box(inference.evaluate(&geometry, black_box(&board)).value);

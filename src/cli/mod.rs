@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod counters;
 mod gtp;
+mod interrupt;
 mod logging;
 mod matches;
 mod output;

@@ -2,10 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 use std::process::ExitCode;
-
-use anyhow::ensure;
 
 /// Prints a line of the result. Unlike `println!`, it returns an error on a closed pipe.
 pub fn print_line(text: impl Display) -> io::Result<()> {
@@ -25,18 +22,6 @@ pub fn print_error(error: impl Display) {
 /// Whether stdout is a terminal whose user has not set `NO_COLOR`.
 pub fn use_color() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
-/// Refuses a file that cannot be made where it is, before a long job that would end in writing it.
-pub fn check_folder(output: &Path) -> anyhow::Result<()> {
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(
-        folder.is_none_or(Path::is_dir),
-        "cannot write {}: its folder does not exist",
-        output.display()
-    );
-    ensure!(!output.is_dir(), "cannot write {}: it is a folder", output.display());
-    Ok(())
 }
 
 pub fn exit_code(result: anyhow::Result<()>) -> ExitCode {

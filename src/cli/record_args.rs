@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 
-use super::output::{check_folder, print_error, usage_error};
+use super::output::{print_error, usage_error};
 use crate::game::{Game, Size};
-use crate::record::{NodeId, Reader, Record, RecordError};
+use crate::record::{NodeId, Record, RecordError, RecordReader};
+use crate::store::check_writable;
 
 #[derive(clap::Args)]
 pub struct RecordArgs {
@@ -111,7 +112,7 @@ impl RecordArgs {
     ) -> anyhow::Result<()> {
         for output in outputs {
             self.check_output(output)?;
-            check_folder(output)?;
+            check_writable(output)?;
         }
         if outputs.is_empty() { self.for_each(action) } else { action(self.one()?) }
     }
@@ -165,11 +166,13 @@ impl RecordArgs {
             }
             (None, ..) => return Err(usage_error("give a RECORD, or --size N for an empty board")),
             (Some("-"), ..) => {
-                Reader::from_stream(io::stdin().lock(), self.size).context("stdin")?
+                RecordReader::from_stream(io::stdin().lock(), self.size).context("stdin")?
             }
-            (_, Some(path), _) => Reader::open(path, self.size).with_context(|| self.name(None))?,
-            (Some(text), ..) if text.trim().is_empty() || Reader::looks_like_record(text) => {
-                Reader::new(text, self.size)
+            (_, Some(path), _) => {
+                RecordReader::open(path, self.size).with_context(|| self.name(None))?
+            }
+            (Some(text), ..) if text.trim().is_empty() || RecordReader::looks_like_record(text) => {
+                RecordReader::new(text, self.size)
             }
             (Some(text), ..) => {
                 return Err(match std::fs::metadata(text) {

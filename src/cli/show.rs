@@ -151,13 +151,11 @@ fn diagram(chosen: &Chosen) -> Diagram {
 
 fn text(chosen: &Chosen, colored: bool) -> String {
     let mut lines = Vec::new();
-    lines.extend(chosen.one_of_many.then(|| format!("Game {}", chosen.number)));
     lines.extend(players(&chosen.record));
     lines.extend([diagram(chosen).text(colored), status(chosen)]);
     let comment = chosen.record.node(chosen.node).comment();
     lines.extend(comment.into_iter().flat_map(str::lines).map(printable));
-    lines.extend(chosen.one_of_many.then(String::new));
-    lines.join("\n")
+    chosen.headed(&lines.join("\n"))
 }
 
 fn picture(chosen: &Chosen, numbers: bool) -> Diagram {

@@ -1,18 +1,18 @@
 //! `hein solve`: proves who wins.
 
 use std::io::{self, IsTerminal};
-use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
+use super::interrupt;
 use super::output::{print_json, print_line, usage_error};
 use super::record_args::RecordArgs;
 use super::search_args::SearchArgs;
 use crate::engine::{Options, thread_pool};
 use crate::game::{Cell, Color, Position};
-use crate::solver::{Limits, Progress, Solution, Solver, Wanted};
+use crate::solver::{Progress, Solution, Solver, Wanted};
 
 /// Prove who wins
 ///
@@ -48,8 +48,6 @@ struct Answer {
     seconds: f64,
 }
 
-static STOP: AtomicBool = AtomicBool::new(false);
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let options = args.search.options()?;
     if options.evaluator != Options::default().evaluator {
@@ -59,14 +57,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let pool = thread_pool(options.thread_count())?;
     let wanted = if args.all { Wanted::EveryMove } else { Wanted::Winner };
     args.record.for_each(|chosen| {
-        stop_on_interrupt();
+        // Only now, so that Ctrl-C still ends a wait for input. Away from a terminal signals keep
+        // their usual effect.
+        if io::stderr().is_terminal() {
+            interrupt::catch()?;
+        }
         let (position, start) = (chosen.game.position(), Instant::now());
-        let limits = Limits {
-            pool: &pool,
-            stop: &STOP,
-            deadline: (options.time > 0.0).then(|| start + Duration::from_secs_f64(options.time)),
-            nodes: (options.visits > 0).then_some(options.visits),
-        };
+        let limits = options.solver_limits(&pool, interrupt::flag());
         let spinner = ProgressBar::new_spinner();
         let solution = solver.solve(position, wanted, &limits, &mut |progress| {
             spinner.set_message(progress_line(progress, start.elapsed()));
@@ -77,29 +74,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         if args.json {
             print_json(&answer)?;
         } else {
-            if chosen.one_of_many {
-                print_line(format_args!("Game {}", chosen.number))?;
-            }
-            print_line(answer.text(position))?;
+            print_line(chosen.headed(&answer.text(position)))?;
         }
-        if STOP.load(Relaxed) {
+        if interrupt::flag().load(Relaxed) {
             return Err(io::Error::new(io::ErrorKind::Interrupted, "interrupted").into());
         }
         Ok(())
     })
-}
-
-/// Called once a record is read, so that Ctrl-C still ends a wait for input. Away from a terminal
-/// signals keep their usual effect, since the handler would undo `nohup`.
-fn stop_on_interrupt() {
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        if io::stderr().is_terminal()
-            && let Err(error) = ctrlc::set_handler(|| STOP.store(true, Relaxed))
-        {
-            log::warn!("Ctrl-C will end the solver without an answer: {error}");
-        }
-    });
 }
 
 fn progress_line(Progress { nodes, won, lost, open }: &Progress, elapsed: Duration) -> String {

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::output::{check_folder, print_json, print_line, use_color};
+use super::output::{print_json, print_line, use_color};
 use super::progress::counting_bar;
 use super::search_args::SearchArgs;
 use crate::engine::Engine;
 use crate::game::Size;
 use crate::review::{SwapMap, swap_map};
-use crate::store::write_whole;
+use crate::store::{check_writable, write_whole};
 
 /// Find the value of every first move; with no limit given, in about 30 s
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engine = Engine::new(args.search.options()?)?;
-    args.svg.as_deref().map_or(Ok(()), check_folder)?;
+    args.svg.as_deref().map_or(Ok(()), check_writable)?;
     let map = swap_map(&mut engine, args.size, &mut counting_bar("first moves"));
     if let Some(path) = &args.svg {
         write_whole(path, map.diagram().svg().as_bytes())?;

@@ -78,8 +78,14 @@ impl Engine {
 }
 
 /// Opening number `index` of the series that `seed` names: cells played in turn from Black, which
-/// leave the game unfinished and near even. The first stone is near even by itself.
-pub(crate) fn even_opening(size: Size, seed: u64, index: u64) -> Result<Vec<Cell>, EngineError> {
+/// leave the game unfinished and near even. The first stone is near even by itself, and with
+/// `one_stone` it is all.
+pub(crate) fn even_opening(
+    size: Size,
+    seed: u64,
+    index: u64,
+    one_stone: bool,
+) -> Result<Vec<Cell>, EngineError> {
     let visits = OPENING_WORK / size.area().max(64) as u64;
     let mut engine = Engine::new(Options { threads: 1, memory: 8, visits, ..Options::default() })?;
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(mix(seed) ^ index);
@@ -97,7 +103,7 @@ pub(crate) fn even_opening(size: Size, seed: u64, index: u64) -> Result<Vec<Cell
         });
         cells.push(cell);
         position = position.after(cell);
-        if cells.len() > 2 && imbalance < EVEN_ENOUGH {
+        if one_stone || cells.len() > 2 && imbalance < EVEN_ENOUGH {
             break;
         }
     }

@@ -115,7 +115,8 @@ impl Engine {
         if options.thread_count() != self.pool.current_num_threads() {
             self.pool = Arc::new(thread_pool(options.thread_count())?);
         }
-        let outdates_search = name == "net" || options.for_search() != self.options.for_search();
+        let outdates_search =
+            name == "net" || options != self.options && !Options::keeps_the_tree(name);
         (self.options, self.network) = (options, network);
         if outdates_search {
             self.forget();

@@ -135,40 +135,28 @@ options! {
         "Divides the policy's logits.";
 }
 
+/// The options that can change under a tree and leave it valid.
+const KEEPING_THE_TREE: [&str; 10] = [
+    "time",
+    "visits",
+    "level",
+    "swap",
+    "ponder",
+    "resign",
+    "reuse_tree",
+    "clock",
+    "move_overhead",
+    "live_graphics",
+];
+
 impl Options {
     /// The value of an option as text, if there is one of that name.
     pub fn get(&self, name: &str) -> Option<String> {
         self.rows().into_iter().find(|row| row.name == name).map(|row| row.value)
     }
 
-    /// These options without those that can change under a tree and leave it valid.
-    pub(super) fn for_search(&self) -> Options {
-        let Options {
-            time,
-            visits,
-            level,
-            swap,
-            ponder,
-            resign,
-            reuse_tree,
-            clock,
-            move_overhead,
-            live_graphics,
-            ..
-        } = Options::default();
-        Options {
-            time,
-            visits,
-            level,
-            swap,
-            ponder,
-            resign,
-            reuse_tree,
-            clock,
-            move_overhead,
-            live_graphics,
-            ..self.clone()
-        }
+    pub(super) fn keeps_the_tree(name: &str) -> bool {
+        KEEPING_THE_TREE.contains(&name)
     }
 
     pub(crate) fn thread_count(&self) -> usize {

@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::{Engine, Limits, Monitor};
+use super::{Engine, Limits, Monitor, Options};
 use crate::game::{Cell, Position};
 use crate::search::{Report, RootView};
 use crate::solver::{self, Progress, Solution, Wanted};
@@ -25,7 +25,58 @@ impl SolverUse {
     pub const ANALYSIS: SolverUse = SolverUse { share: 0.5, least_imbalance: 0.9 };
 }
 
+impl Options {
+    /// The limits that `time` and `visits` set a solver that starts now.
+    pub(crate) fn solver_limits<'a>(
+        &self,
+        pool: &'a rayon::ThreadPool,
+        stop: &'a AtomicBool,
+    ) -> solver::Limits<'a> {
+        let Limits { start, time, visits, .. } = Limits::named_in(self);
+        solver::Limits { pool, stop, deadline: time.map(|time| start + time), nodes: visits }
+    }
+}
+
 impl Engine {
+    /// Proves who wins the game's position as it stands, with no swap to come, and finds a winning
+    /// move if that is the mover. The options `time` and `visits` (the solver's nodes) are its only
+    /// limits, and an open board beyond 8x8 is out of reach. Proofs last from call to call.
+    ///
+    /// ```
+    /// use hein::{Color, Engine, Game, Options, Size};
+    ///
+    /// let mut engine = Engine::new(Options::default())?;
+    /// *engine.game_mut() = Game::new(Size::square(5)?);
+    /// engine.game_mut().play(Color::Black, "a1".parse()?)?;
+    /// let solution = engine.solve();
+    /// assert_eq!(solution.winner, Some(Color::White));
+    /// assert_eq!(solution.winning_moves[0], solution.pv[0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve(&mut self) -> Solution {
+        self.solve_game(Wanted::Winner)
+    }
+
+    /// Like [`Engine::solve`], but finds every winning move.
+    ///
+    /// ```
+    /// use hein::{Engine, Game, Options, Size};
+    ///
+    /// let mut engine = Engine::new(Options::default())?;
+    /// *engine.game_mut() = Game::new(Size::square(2)?);
+    /// assert_eq!(engine.solve_all().winning_moves, ["b1".parse()?, "a2".parse()?]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve_all(&mut self) -> Solution {
+        self.solve_game(Wanted::EveryMove)
+    }
+
+    fn solve_game(&mut self, wanted: Wanted) -> Solution {
+        let never = AtomicBool::new(false);
+        let limits = self.options.solver_limits(&self.pool, &never);
+        self.solver.solve(self.game.position(), wanted, &limits, &mut |_| {})
+    }
+
     /// Solves on the engine's threads, or on those of `pool`.
     pub(crate) fn solve_position(
         &mut self,

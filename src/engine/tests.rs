@@ -193,8 +193,8 @@ fn under_the_swap_rule_it_opens_nearer_even_than_without() {
 #[test]
 fn default_openings_repeat_vary_and_leave_the_game_open() {
     let openings: Vec<_> =
-        (0..12).map(|index| even_opening(Size::default(), 7, index).unwrap()).collect();
-    assert_eq!(openings[3], even_opening(Size::default(), 7, 3).unwrap());
+        (0..12).map(|index| even_opening(Size::default(), 7, index, false).unwrap()).collect();
+    assert_eq!(openings[3], even_opening(Size::default(), 7, 3, false).unwrap());
     assert!(openings.iter().collect::<HashSet<_>>().len() >= 11);
     let mut judge = engine("visits=500");
     let played = |size, cells: &[Cell]| {
@@ -205,7 +205,7 @@ fn default_openings_repeat_vary_and_leave_the_game_open() {
         .map(|cells| (search(&mut judge, &played(Size::default(), cells)).win_rate - 0.5).abs());
     assert!(imbalances.sum::<f32>() / 12.0 < 0.12);
     for size in telling_sizes().filter(|size| size.area() < 64) {
-        assert_eq!(played(size, &even_opening(size, 1, 0).unwrap()).winner(), None);
+        assert_eq!(played(size, &even_opening(size, 1, 0, false).unwrap()).winner(), None);
     }
 }
 

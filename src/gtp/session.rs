@@ -24,7 +24,7 @@ pub(crate) struct Session {
     pub(super) pending_id: Option<String>,
     /// The key of the position that the engine's last move left.
     pub(super) after_own_move: Option<u64>,
-    pub(super) has_quit: bool,
+    pub(crate) has_quit: bool,
 }
 
 impl Session {

@@ -1,37 +1,29 @@
 //! The network file. docs/formats.md has its layout, and `training/export.py` writes it.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::Network;
 use super::features::PLANES;
 use super::heads::Heads;
 use super::kernels::{Convolution, GROUP, TAPS};
+use super::pooling::Pooling;
+use super::{Block, Network};
 use crate::store::{ByteReader, FileError, Format, FormatError};
 
-const FORMAT: Format = Format { name: "network", magic: *b"HEIN-NET", version: 1 };
+const FORMAT: Format = Format { name: "network", magic: *b"HEIN-NET", version: 2 };
 const MAX_CHANNELS: usize = 256;
 const MAX_BLOCKS: usize = 64;
 const MAX_HIDDEN: usize = 1024;
 /// More than the largest shape needs, so that a wrong file is not read to its end.
 const MAX_BYTES: u64 = 64 << 20;
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum NetworkError {
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error("cannot use the network {}: {cause}", path.display())]
-    Format { path: PathBuf, cause: FormatError },
-}
-
 impl Network {
-    pub fn load(path: &Path) -> Result<Network, NetworkError> {
+    pub fn load(path: &Path) -> Result<Network, FileError> {
         let mut bytes = Vec::new();
         std::fs::File::open(path)
             .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
             .map_err(FileError::on("read the network", path))?;
-        Network::decode(&bytes)
-            .map_err(|cause| NetworkError::Format { path: path.to_owned(), cause })
+        Network::decode(&bytes).map_err(|cause| cause.in_file("use the network", path))
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Network, FormatError> {
@@ -40,7 +32,7 @@ impl Network {
         if crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
             return Err(FormatError::Damaged("its checksum does not match"));
         }
-        let reader = &mut FORMAT.open(checked)?;
+        let (version, reader) = &mut FORMAT.open(checked)?;
         let mut count = || reader.number(u32::from_le_bytes).map(|count| count as usize);
         let (channels, blocks, hidden) = (count()?, count()?, count()?);
         if !(GROUP..=MAX_CHANNELS).contains(&channels)
@@ -51,12 +43,12 @@ impl Network {
             return Err(FormatError::Damaged("its shape is out of range"));
         }
         let stem = read_convolution(reader, PLANES, channels)?;
-        let mut layer = || read_convolution(reader, channels, channels);
-        let tower = (0..blocks).map(|_| Ok([layer()?, layer()?])).collect::<Result<_, _>>()?;
+        let tower = (0..blocks).map(|_| read_block(reader, *version, channels));
+        let tower = tower.collect::<Result<_, _>>()?;
         let heads = Heads {
             policy_weights: reader.numbers(channels, i16::from_le_bytes)?,
             policy_scale: read_floats(reader, 1)?[0],
-            hidden_weights: read_floats(reader, 2 * channels * hidden)?,
+            hidden: Pooling(read_floats(reader, 2 * channels * hidden)?),
             hidden_biases: read_floats(reader, hidden)?,
             value_weights: read_floats(reader, hidden)?,
             value_bias: read_floats(reader, 1)?[0],
@@ -66,6 +58,18 @@ impl Network {
         }
         Ok(Network { stem, tower, heads })
     }
+}
+
+fn read_block(
+    reader: &mut ByteReader,
+    version: u32,
+    channels: usize,
+) -> Result<Block, FormatError> {
+    let mut layer = || read_convolution(reader, channels, channels);
+    let layers = [layer()?, layer()?];
+    let pools = version >= 2 && reader.number(u32::from_le_bytes)? != 0;
+    let pooling = pools.then(|| read_floats(reader, 2 * channels * channels).map(Pooling));
+    Ok(Block { layers, pooling: pooling.transpose()? })
 }
 
 fn read_convolution(

@@ -8,6 +8,7 @@ mod file;
 mod heads;
 mod inference;
 mod kernels;
+mod pooling;
 #[cfg(test)]
 mod tests;
 
@@ -21,9 +22,15 @@ pub(crate) use kernels::Kernel;
 pub(crate) struct Network {
     /// Reads the input planes.
     stem: kernels::Convolution,
-    /// The residual blocks.
-    tower: Vec<[kernels::Convolution; 2]>,
+    tower: Vec<Block>,
     heads: heads::Heads,
+}
+
+/// A residual block.
+struct Block {
+    layers: [kernels::Convolution; 2],
+    /// Adds to the biases of the first layer.
+    pooling: Option<pooling::Pooling>,
 }
 
 impl Network {
@@ -37,11 +44,20 @@ impl Network {
 
     /// The multiply-adds of the convolutions, for each cell of the board.
     pub fn multiply_adds_per_cell(&self) -> usize {
-        self.tower
-            .iter()
-            .flatten()
-            .chain([&self.stem])
-            .map(kernels::Convolution::weight_count)
-            .sum()
+        self.tower_layers().chain([&self.stem]).map(kernels::Convolution::weight_count).sum()
+    }
+
+    /// The quickest form of `kernel` that is exact for this network.
+    pub fn form_of(&self, kernel: Kernel) -> Kernel {
+        if self.is_light() { kernel.narrowed() } else { kernel }
+    }
+
+    /// The stem's inputs are 0 or 1, so its sums are small whatever its weights.
+    fn is_light(&self) -> bool {
+        self.tower_layers().all(kernels::Convolution::is_light)
+    }
+
+    fn tower_layers(&self) -> impl Iterator<Item = &kernels::Convolution> {
+        self.tower.iter().flat_map(|block| &block.layers)
     }
 }

@@ -3,6 +3,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::heads::Heads;
 use super::kernels::{Convolution, TAPS};
+use super::pooling::Pooling;
 use super::*;
 use crate::board::{Board, Geometry, with_words};
 use crate::game::testing::{position_of, random_position};
@@ -25,11 +26,11 @@ fn evaluate(
     })
 }
 
-/// Weights over the whole range of a byte, and scales that drive activations to both limits.
-fn harsh_network(channels: usize, random: &mut Xoshiro256PlusPlus) -> Arc<Network> {
+/// Weights up to `limit`, and scales that drive activations to both ends of their range.
+fn harsh_network(channels: usize, limit: i8, random: &mut Xoshiro256PlusPlus) -> Arc<Network> {
     let mut layer = |inputs: usize, scale: f32| {
         let weights: Vec<i8> = (0..channels * TAPS.len() * inputs)
-            .map(|_| [-128, 127, random.random()][random.random_range(0..3)])
+            .map(|_| [!limit, limit, random.random_range(0..limit)][random.random_range(0..3)])
             .collect();
         let biases = (0..channels).map(|_| random.random_range(-999..999)).collect();
         // Powers of two make exact halves, which test the rounding.
@@ -38,14 +39,16 @@ fn harsh_network(channels: usize, random: &mut Xoshiro256PlusPlus) -> Arc<Networ
             .collect();
         Convolution::new(&weights, biases, scales).unwrap()
     };
-    let (stem, tower) =
-        (layer(16, 0.5), vec![[layer(channels, 1.0 / 512.0), layer(channels, 1.0 / 512.0)]]);
+    let (stem, scale) = (layer(16, 0.5), 0.25 / f32::from(limit));
+    let layers = [layer(channels, scale), layer(channels, scale)];
     let policy_weights = (0..channels).map(|_| random.random()).collect();
+    let shifts = (0..2 * channels * channels).map(|_| random.random_range(-99.0..99.0));
+    let tower = vec![Block { layers, pooling: Some(Pooling(shifts.collect())) }];
     let mut floats = |count| (0..count).map(|_| random.random_range(-0.1..0.1)).collect();
     let heads = Heads {
         policy_weights,
         policy_scale: 1.0,
-        hidden_weights: floats(2 * channels * 5),
+        hidden: Pooling(floats(2 * channels * 5)),
         hidden_biases: floats(5),
         value_weights: floats(5),
         value_bias: 0.0,
@@ -61,7 +64,10 @@ fn every_kernel_equals_the_scalar_one_bit_for_bit() {
     if cfg!(target_arch = "aarch64") {
         assert!(kernels.iter().any(|kernel| kernel.name() == "neon"));
     }
-    for network in [Network::shipped(), harsh_network(16, random), harsh_network(48, random)] {
+    let harsh = [(16, 127), (48, 127), (32, 3)];
+    let harsh = harsh.map(|(channels, limit)| harsh_network(channels, limit, random));
+    assert_eq!(harsh.each_ref().map(|network| network.is_light()), [false, false, true]);
+    for network in harsh.into_iter().chain([Network::shipped()]) {
         for width in (1..=15).chain([26, 27, 32]) {
             let position = random_position(Size::new(width, 1 + width % 4).unwrap(), random);
             let outputs: Vec<_> = kernels
@@ -77,6 +83,30 @@ fn every_kernel_equals_the_scalar_one_bit_for_bit() {
                     position.size()
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn the_heaviest_light_layer_and_the_next_are_exact_at_full_activation() {
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(3);
+    let position = Position::new(Size::new(3, 3).unwrap());
+    for (last, is_light) in [(4, true), (5, false)] {
+        for sign in [1, -1] {
+            let mut network = Arc::into_inner(harsh_network(16, 3, random)).unwrap();
+            let mut row = [0; TAPS.len() * 16];
+            (row[0], row[1], row[4]) = (sign * 127, sign * 127, sign * last);
+            let layer = |row: &[i8], bias, scale| {
+                Convolution::new(&row.repeat(16), vec![bias; 16], vec![scale; 16]).unwrap()
+            };
+            network.stem = layer(&[0; TAPS.len() * 16], 127, 1.0);
+            network.tower[0].layers[0] = layer(&row, 0, f32::from(sign) / 512.0);
+            assert_eq!(network.is_light(), is_light);
+            let network = Arc::new(network);
+            let outputs: Vec<_> = Kernel::available()
+                .map(|kernel| evaluate(&network, kernel, &position, false))
+                .collect();
+            assert!(outputs.iter().all(|output| *output == outputs[0]));
         }
     }
 }
@@ -156,7 +186,7 @@ fn a_damaged_file_is_refused_with_its_cause() {
         [&bytes[..], &crc32fast::hash(&bytes).to_le_bytes()].concat()
     };
     assert_eq!(refusal(b""), FormatError::Foreign("network"));
-    assert_eq!(refusal(&changed(8, 3)), FormatError::Version { found: 2, known: 1 });
+    assert_eq!(refusal(&changed(8, 1)), FormatError::Version { found: 3, known: 2 });
     assert_eq!(refusal(&changed(999, 1)), FormatError::Damaged("its checksum does not match"));
     assert_eq!(refusal(&SHIPPED[..5000]), FormatError::Damaged("its checksum does not match"));
     assert_eq!(refusal(&with_checksum(SHIPPED[..5000].to_vec())), FormatError::CutOff);

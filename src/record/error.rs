@@ -55,9 +55,9 @@ impl Cause {
     }
 }
 
-/// A cause, with its line, column and move number where they are known.
+/// Why a record could not be read. Its text has the line, column and move where they are known.
 #[derive(Debug)]
-pub(crate) struct RecordError {
+pub struct RecordError {
     cause: Cause,
     offset: Option<usize>,
     line_and_column: Option<(usize, usize)>,

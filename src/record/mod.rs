@@ -14,9 +14,10 @@ mod sgf;
 mod tests;
 mod tree;
 
-pub(crate) use error::RecordError;
+pub use error::RecordError;
 pub(crate) use link::write_hexworld;
 pub(crate) use move_list::{read_move_list, write_move_list};
 pub(crate) use node::Node;
-pub(crate) use reader::Reader;
-pub(crate) use tree::{NodeId, Record};
+pub use reader::RecordReader;
+pub(crate) use tree::NodeId;
+pub use tree::Record;

@@ -17,9 +17,21 @@ enum Format {
     MoveList,
 }
 
-/// The games of an input. A bad game is an error in its place, and the rest follow.
-/// There is always a first item: an input with no game yields an error.
-pub(crate) struct Reader {
+/// The games of an input: SGF in its dialects, HexWorld or trmph links, or a move list, told apart
+/// by content. A bad game is an error in its place, and the rest follow. There is always a first
+/// item: an input with no game yields an error.
+///
+/// ```
+/// use hein::{Color, RecordReader};
+///
+/// let sgf = "(;GM[11]SZ[5];B[c3];W[b2]) (;GM[11]SZ[5];B[z9])";
+/// let mut records = RecordReader::new(sgf, None);
+/// let game = records.next().unwrap()?.whole_game();
+/// assert_eq!(game.position().stone("b2".parse()?), Some(Color::White));
+/// assert!(records.next().unwrap().is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct RecordReader {
     text: String,
     offset: usize,
     /// `None` once the input is used up.
@@ -28,9 +40,9 @@ pub(crate) struct Reader {
     locator: Locator,
 }
 
-impl Reader {
-    /// `size` serves a move list, which has none of its own.
-    pub fn new(bytes: impl Into<Vec<u8>>, size: Option<Size>) -> Reader {
+impl RecordReader {
+    /// Reads text that is in memory. `size` serves a move list, which has none of its own.
+    pub fn new(bytes: impl Into<Vec<u8>>, size: Option<Size>) -> RecordReader {
         let text = encoding::decode(bytes.into());
         let format = if sgf::is_sgf(&text) {
             Format::Sgf
@@ -39,30 +51,30 @@ impl Reader {
         } else {
             Format::MoveList
         };
-        Reader { text, offset: 0, format: Some(format), size, locator: Locator::default() }
+        RecordReader { text, offset: 0, format: Some(format), size, locator: Locator::default() }
     }
 
-    /// Reads a file, unless it is over the limit. The caller adds its name to an error.
-    pub fn open(path: &Path, size: Option<Size>) -> Result<Reader, RecordError> {
+    /// Reads a file, unless it is over 256 MiB. An error does not name the file.
+    pub fn open(path: &Path, size: Option<Size>) -> Result<RecordReader, RecordError> {
         let file = File::open(path).map_err(Cause::Io)?;
         if file.metadata().is_ok_and(|found| found.len() > MAX_BYTES) {
             return Err(Cause::TooLarge.into());
         }
-        Reader::from_stream(file, size)
+        RecordReader::from_stream(file, size)
     }
 
-    /// Reads a stream to its end, or until it passes the limit.
-    pub fn from_stream(stream: impl Read, size: Option<Size>) -> Result<Reader, RecordError> {
+    /// Reads a stream to its end, or until it passes 256 MiB.
+    pub fn from_stream(stream: impl Read, size: Option<Size>) -> Result<RecordReader, RecordError> {
         let mut bytes = Vec::new();
         if stream.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(Cause::Io)? as u64 > MAX_BYTES
         {
             return Err(Cause::TooLarge.into());
         }
-        Ok(Reader::new(bytes, size))
+        Ok(RecordReader::new(bytes, size))
     }
 
     /// Whether the text is, or starts like, a record; if not, it may be meant as a file's name.
-    pub fn looks_like_record(text: &str) -> bool {
+    pub(crate) fn looks_like_record(text: &str) -> bool {
         sgf::is_sgf(text)
             || link::has_record(text)
             || link::has_address(text)
@@ -92,7 +104,7 @@ impl Reader {
     }
 }
 
-impl Iterator for Reader {
+impl Iterator for RecordReader {
     type Item = Result<Record, RecordError>;
 
     fn next(&mut self) -> Option<Self::Item> {

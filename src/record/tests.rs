@@ -54,7 +54,7 @@ fn random_game(random: &mut Random, free: bool) -> Game {
 }
 
 fn read(text: &str) -> Record {
-    let records: Result<Vec<Record>, _> = Reader::new(text, None).collect();
+    let records: Result<Vec<Record>, _> = RecordReader::new(text, None).collect();
     let [record] = records.unwrap_or_else(|error| panic!("{error}: {text}")).try_into().unwrap();
     record
 }
@@ -119,7 +119,7 @@ fn an_illegal_line_changes_nothing() {
 fn sgf_cut_anywhere_is_reported_as_cut_off() {
     let whole = "(;FF[4]GM[11]SZ[5]C[a \\] b];B[c3] (;W[b4]LB[a1:x][a2:y])(;W[d2]))";
     for end in 1..whole.len() {
-        let error = Reader::new(&whole[..end], None).next().unwrap().unwrap_err();
+        let error = RecordReader::new(&whole[..end], None).next().unwrap().unwrap_err();
         assert!(error.to_string().contains("cut off"), "{end}: {error}");
     }
 }
@@ -141,7 +141,7 @@ fn damaged_input_is_an_error_or_a_sound_record() {
             let byte = pick(random, b"()[];:,\\#\n 09aBW\xc3\0");
             bytes.splice(place..end, random.random_bool(0.7).then_some(byte));
         }
-        let results: Vec<_> = Reader::new(bytes.clone(), None).collect();
+        let results: Vec<_> = RecordReader::new(bytes.clone(), None).collect();
         assert!(!results.is_empty(), "{}", bytes.escape_ascii());
         for record in results.iter().flatten() {
             assert_eq!(
@@ -156,6 +156,6 @@ fn damaged_input_is_an_error_or_a_sound_record() {
 
 #[test]
 fn an_endless_stream_is_refused_at_the_limit() {
-    let error = Reader::from_stream(std::io::repeat(b' '), None).err().unwrap();
+    let error = RecordReader::from_stream(std::io::repeat(b' '), None).err().unwrap();
     assert!(error.to_string().contains("256 MiB"));
 }

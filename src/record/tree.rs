@@ -22,20 +22,31 @@ struct Entry {
 
 /// A game with its variations and notes. Every line of it is legal.
 ///
-/// The root holds the names, the result and the like. A node's first child is the main line.
+/// ```
+/// use hein::{Color, Game, Record, Size};
+///
+/// let mut game = Game::new(Size::square(7)?);
+/// game.play(Color::Black, "d4".parse()?)?;
+/// let record = Record::from_game(&game);
+/// assert!(record.to_sgf().contains("B[d4]"));
+/// assert_eq!(record.game(Some(0))?.position().stone_count(), 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Record {
+pub struct Record {
     size: Size,
+    /// The root holds the names, the result and the like. A node's first child is the main line.
     entries: Vec<Entry>,
 }
 
 impl Record {
-    pub const ROOT: NodeId = NodeId(0);
+    pub(crate) const ROOT: NodeId = NodeId(0);
 
-    pub fn new(size: Size) -> Record {
+    pub(crate) fn new(size: Size) -> Record {
         Record { size, entries: vec![Entry::default()] }
     }
 
+    /// A record of one line, with no notes.
     pub fn from_game(game: &Game) -> Record {
         let size = game.position().size();
         let mirrored = game.moves().any(|(_, played)| played == Move::SwapPieces);
@@ -49,27 +60,27 @@ impl Record {
         self.size
     }
 
-    pub fn node(&self, id: NodeId) -> &Node {
+    pub(crate) fn node(&self, id: NodeId) -> &Node {
         &self.entries[id.0].node
     }
 
-    pub fn node_mut(&mut self, id: NodeId) -> &mut Node {
+    pub(crate) fn node_mut(&mut self, id: NodeId) -> &mut Node {
         &mut self.entries[id.0].node
     }
 
-    pub fn root(&self) -> &Node {
+    pub(crate) fn root(&self) -> &Node {
         self.node(Record::ROOT)
     }
 
-    pub fn root_mut(&mut self) -> &mut Node {
+    pub(crate) fn root_mut(&mut self) -> &mut Node {
         self.node_mut(Record::ROOT)
     }
 
-    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+    pub(crate) fn parent(&self, id: NodeId) -> Option<NodeId> {
         self.entries[id.0].parent
     }
 
-    pub fn children(&self, id: NodeId) -> &[NodeId] {
+    pub(crate) fn children(&self, id: NodeId) -> &[NodeId] {
         &self.entries[id.0].children
     }
 
@@ -85,18 +96,18 @@ impl Record {
     }
 
     /// The root and the first child of each node after it.
-    pub fn main_line(&self) -> impl Iterator<Item = NodeId> + '_ {
+    pub(crate) fn main_line(&self) -> impl Iterator<Item = NodeId> + '_ {
         successors(Some(Record::ROOT), |&id| self.children(id).first().copied())
     }
 
     /// The nodes of the main line that hold moves: one for each of [`Game::moves`].
-    pub fn move_nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
+    pub(crate) fn move_nodes(&self) -> impl Iterator<Item = NodeId> + '_ {
         self.main_line().filter(|&id| self.node(id).is_move())
     }
 
     /// The node after a number of moves of the main line, and after any setup that follows them.
     /// With no number, the node that the record marks to be shown, or else the last.
-    pub fn node_after(&self, moves: Option<usize>) -> Result<NodeId, RecordError> {
+    pub(crate) fn node_after(&self, moves: Option<usize>) -> Result<NodeId, RecordError> {
         let Some(wanted) = moves else {
             return Ok(self.shown());
         };
@@ -108,7 +119,8 @@ impl Record {
         Ok(next.and_then(|next| self.parent(next)).unwrap_or_else(|| self.end()))
     }
 
-    /// The game up to [`Record::node_after`].
+    /// The game after a number of moves of the main line. With no number, up to the node that the
+    /// record marks to be shown, or else to its end.
     pub fn game(&self, moves: Option<usize>) -> Result<Game, RecordError> {
         Ok(self.game_at(self.node_after(moves)?))
     }
@@ -119,7 +131,7 @@ impl Record {
     }
 
     /// The game up to and including a node.
-    pub fn game_at(&self, id: NodeId) -> Game {
+    pub(crate) fn game_at(&self, id: NodeId) -> Game {
         let mut game = Game::new(self.size);
         for step in self.path(id).into_iter().filter_map(|id| self.node(id).step()) {
             game.apply(step.clone()).expect("a step is checked when it enters the record");
@@ -129,7 +141,7 @@ impl Record {
 
     /// Adds a line below a node, after the children it has, and returns the new nodes.
     /// An illegal line leaves the record as it was.
-    pub fn add_line(
+    pub(crate) fn add_line(
         &mut self,
         from: NodeId,
         steps: impl IntoIterator<Item = Step>,
@@ -141,7 +153,7 @@ impl Record {
     }
 
     /// Only the line that ends at a node, with its notes. The result goes if the end does.
-    pub fn line_to(&self, end: NodeId) -> Record {
+    pub(crate) fn line_to(&self, end: NodeId) -> Record {
         let mut line = Record::new(self.size);
         *line.root_mut() = self.root().clone();
         let mut last = Record::ROOT;

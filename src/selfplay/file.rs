@@ -14,16 +14,6 @@ const FORMAT: Format = Format { name: "training games", magic: *b"HEIN-GMS", ver
 const VALUE_STEPS: f32 = i16::MAX as f32;
 const PROBABILITY_STEPS: f32 = u16::MAX as f32;
 
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum GamesError {
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error("cannot use the games in {}: {cause}", path.display())]
-    Format { path: PathBuf, cause: FormatError },
-    #[error("another process is writing {}", .0.display())]
-    Busy(PathBuf),
-}
-
 /// A file that is open for more games.
 pub(crate) struct GameFile {
     file: File,
@@ -33,13 +23,13 @@ pub(crate) struct GameFile {
 
 impl GameFile {
     /// Opens or starts a file, and returns it with the numbers of the games that it holds.
-    pub fn open(path: &Path) -> Result<(GameFile, HashSet<u64>), GamesError> {
+    pub fn open(path: &Path) -> Result<(GameFile, HashSet<u64>), FileError> {
         let failed = || FileError::on("write", path);
         let mut file =
             File::options().read(true).append(true).create(true).open(path).map_err(failed())?;
         // Some network file systems cannot lock, which is no reason to stop.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(GamesError::Busy(path.to_owned()));
+            return Err(failed()(std::io::Error::other("another process is writing it")));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(failed())?;
@@ -53,18 +43,15 @@ impl GameFile {
         Ok((opened, numbers))
     }
 
-    pub fn append(&mut self, game: &TrainingGame) -> Result<(), GamesError> {
-        let body = encode_game(game);
-        let length = body.len() as u32;
-        let frame = [length, !length, crc32fast::hash(&body)].map(u32::to_le_bytes);
-        self.write(&[frame.as_flattened(), &body].concat())
+    pub fn append(&mut self, game: &TrainingGame) -> Result<(), FileError> {
+        self.write(&frame(&encode_game(game)))
     }
 
-    fn write(&mut self, bytes: &[u8]) -> Result<(), GamesError> {
+    fn write(&mut self, bytes: &[u8]) -> Result<(), FileError> {
         if let Err(cause) = self.file.write_all(bytes) {
             // Readers skip a torn game, so nothing is lost if this fails as well.
             let _ = self.file.set_len(self.length);
-            return Err(FileError::on("write", &self.path)(cause).into());
+            return Err(FileError::on("write", &self.path)(cause));
         }
         self.length += bytes.len() as u64;
         Ok(())
@@ -72,7 +59,7 @@ impl GameFile {
 }
 
 /// Hands each whole game of a file to `take`.
-pub(crate) fn read_games(path: &Path, take: impl FnMut(TrainingGame)) -> Result<(), GamesError> {
+pub(crate) fn read_games(path: &Path, take: impl FnMut(TrainingGame)) -> Result<(), FileError> {
     let bytes = std::fs::read(path).map_err(FileError::on("read", path))?;
     decode(path, &bytes, take).map(drop)
 }
@@ -82,12 +69,12 @@ fn decode(
     path: &Path,
     bytes: &[u8],
     mut take: impl FnMut(TrainingGame),
-) -> Result<usize, GamesError> {
-    let refuse = |cause| GamesError::Format { path: path.to_owned(), cause };
+) -> Result<usize, FileError> {
+    let refuse = |cause: FormatError| cause.in_file("use the games in", path);
     if bytes.is_empty() {
         return Ok(0);
     }
-    let mut reader = FORMAT.open(bytes).map_err(refuse)?;
+    let (_, mut reader) = FORMAT.open(bytes).map_err(refuse)?;
     loop {
         let whole = bytes.len() - reader.0.len();
         match next_body(&mut reader) {
@@ -96,6 +83,12 @@ fn decode(
             Err(cause) => return Err(refuse(cause)),
         }
     }
+}
+
+/// A game's bytes with their length and checksum before them.
+pub(crate) fn frame(body: &[u8]) -> Vec<u8> {
+    let length = body.len() as u32;
+    [[length, !length, crc32fast::hash(body)].map(u32::to_le_bytes).as_flattened(), body].concat()
 }
 
 fn next_body<'a>(reader: &mut ByteReader<'a>) -> Result<ByteReader<'a>, FormatError> {

@@ -8,6 +8,8 @@ mod samples;
 #[cfg(test)]
 mod tests;
 
+#[cfg(any(fuzzing, test))]
+pub(crate) use file::frame;
 pub(crate) use file::{GameFile, read_games};
 pub(crate) use player::Player;
 pub(crate) use samples::Samples;

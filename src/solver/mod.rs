@@ -63,9 +63,11 @@ pub(crate) struct Progress {
     pub open: Vec<Cell>,
 }
 
+/// What the solver has proved of a position.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Solution {
-    /// `None` if a limit came first.
+#[non_exhaustive]
+pub struct Solution {
+    /// The winner with best play: `None` if a limit came first.
     pub winner: Option<Color>,
     /// The moves proved to win, in row order. A finished game has none.
     pub winning_moves: Vec<Cell>,
@@ -73,6 +75,7 @@ pub(crate) struct Solution {
     pub unsettled: Vec<Cell>,
     /// Best play from both sides, up to where the winner's connections speak for themselves.
     pub pv: Vec<Cell>,
+    /// The positions that were examined.
     pub nodes: u64,
 }
 

@@ -1,11 +1,15 @@
 //! What the binary formats share: a header with a version, and a reader that cannot overrun.
 
+use std::path::Path;
+
+use super::FileError;
+
 /// Why bytes are not a sound file of their format.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum FormatError {
     #[error("it is not a hein {0} file")]
     Foreign(&'static str),
-    #[error("it has format version {found}, and this hein reads version {known}")]
+    #[error("it has format version {found}, and this hein reads up to version {known}")]
     Version { found: u32, known: u32 },
     #[error("it is cut off")]
     CutOff,
@@ -13,10 +17,18 @@ pub(crate) enum FormatError {
     Damaged(&'static str),
 }
 
+impl FormatError {
+    /// Names the file. `action` completes "cannot ...".
+    pub fn in_file(self, action: &'static str, path: &Path) -> FileError {
+        FileError::on(action, path)(std::io::Error::other(self))
+    }
+}
+
 /// A file format that starts with eight bytes of its own and a version.
 pub(crate) struct Format {
     pub name: &'static str,
     pub magic: [u8; 8],
+    /// The one that is written. All earlier ones are read as well.
     pub version: u32,
 }
 
@@ -25,12 +37,12 @@ impl Format {
         [&self.magic[..], &self.version.to_le_bytes()].concat()
     }
 
-    /// Checks the header, and returns a reader of what follows it.
-    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<ByteReader<'a>, FormatError> {
+    /// Checks the header, and returns its version and a reader of what follows it.
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(u32, ByteReader<'a>), FormatError> {
         let mut reader =
             ByteReader(bytes.strip_prefix(&self.magic).ok_or(FormatError::Foreign(self.name))?);
         match reader.number(u32::from_le_bytes)? {
-            found if found == self.version => Ok(reader),
+            found if (1..=self.version).contains(&found) => Ok((found, reader)),
             found => Err(FormatError::Version { found, known: self.version }),
         }
     }

@@ -6,4 +6,4 @@ mod whole;
 
 pub(crate) use binary::{ByteReader, Format, FormatError};
 pub(crate) use shard::Shard;
-pub(crate) use whole::{FileError, write_whole};
+pub(crate) use whole::{FileError, check_writable, write_whole};

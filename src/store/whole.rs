@@ -1,6 +1,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::NamedTempFile;
+
 /// A failed file operation, with the file's name.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot {action} {}: {cause}", path.display())]
@@ -20,22 +22,40 @@ impl FileError {
 /// Writes a hidden file beside `path` and renames it, so that no reader sees a part of it.
 pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> Result<(), FileError> {
     let write = || {
-        // A rename would put a plain file in the place of a device or a pipe, such as /dev/stdout.
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
+        let Some((mut part, target)) = begin(path)? else {
             return std::fs::write(path, contents);
-        }
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
-        // Opened by hand, because tempfile's own files are private to their owner.
-        let mut file = tempfile::Builder::new()
-            .prefix(".hein-")
-            .suffix(".part")
-            .make_in(folder.unwrap_or(Path::new(".")), |name| std::fs::File::create_new(name))?;
-        file.as_file_mut().write_all(contents)?;
-        file.as_file().sync_data()?;
-        file.persist(target).map(drop).map_err(|failure| failure.error)
+        };
+        part.as_file_mut().write_all(contents)?;
+        part.as_file().sync_data()?;
+        part.persist(target).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(FileError::on("write", path))
+}
+
+/// Refuses a file that cannot be made where it is, before a long job that would end in writing it.
+pub(crate) fn check_writable(path: &Path) -> Result<(), FileError> {
+    begin(path).map(drop).map_err(FileError::on("write", path))
+}
+
+/// The hidden file and the one that it is to replace. `None` for a device or a pipe, such as
+/// /dev/stdout, since a rename would put a plain file in its place.
+fn begin(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+    match path.metadata() {
+        Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
+        Ok(found) if !found.is_file() => return Ok(None),
+        _ => {}
+    }
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
+    if folder.is_some_and(|folder| folder.try_exists().is_ok_and(|exists| !exists)) {
+        return Err(io::Error::other("its folder does not exist"));
+    }
+    // Opened by hand, because tempfile's own files are private to their owner.
+    let part = tempfile::Builder::new()
+        .prefix(".hein-")
+        .suffix(".part")
+        .make_in(folder.unwrap_or(Path::new(".")), |name| std::fs::File::create_new(name))?;
+    Ok(Some((part, target)))
 }
 
 #[cfg(test)]

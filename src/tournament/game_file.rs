@@ -5,7 +5,7 @@ use super::played::Usage;
 use super::schedule::Schedule;
 use super::{Ending, Played, Settings};
 use crate::game::{ByColor, Color, Game, Move};
-use crate::record::{Node, Reader, Record};
+use crate::record::{Node, Record, RecordReader};
 
 const ENDING: &str = "XE";
 const FAULT: &str = "XF";
@@ -50,7 +50,7 @@ fn result(winner: Color, ending: Ending) -> String {
 
 /// Reads game `number` of a match, or says why the bytes are not that game.
 pub(super) fn read(settings: &Settings, number: u64, bytes: &[u8]) -> Result<Played, String> {
-    let record = Reader::new(bytes, None).next().ok_or("it is empty")?;
+    let record = RecordReader::new(bytes, None).next().ok_or("it is empty")?;
     let record = record.map_err(|error| error.to_string())?;
     let (root, game) = (record.root(), record.whole_game());
     let engines = Schedule::new(settings).fixture(number).engines;

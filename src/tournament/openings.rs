@@ -69,9 +69,8 @@ impl Settings {
             }
             Openings::Even => {
                 // A second stone would take the swap away from the engine.
-                let length = if self.swap { 1 } else { usize::MAX };
-                let cells = even_opening(self.size, self.seed, round)?;
-                cells.into_iter().take(length).map(Move::Place).collect()
+                let cells = even_opening(self.size, self.seed, round, self.swap)?;
+                cells.into_iter().map(Move::Place).collect()
             }
         })
     }

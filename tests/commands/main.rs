@@ -2,9 +2,14 @@
 
 mod analysis;
 mod manual;
+#[cfg(target_os = "linux")]
+mod mishaps;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod old_processors;
 mod page;
 mod play;
 mod selfplay;
+mod stored;
 
 use std::path::Path;
 
@@ -25,6 +30,10 @@ fn run_in(folder: impl AsRef<Path>, line: &str, input: &str) -> Outcome {
         .write_stdin(input)
         .output()
         .unwrap();
+    outcome_of(output)
+}
+
+fn outcome_of(output: std::process::Output) -> Outcome {
     let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
     Outcome {
         code: output.status.code(),

@@ -24,10 +24,12 @@ const CHANGES: [&str; 14] = [
     "visits 0",
 ];
 
-/// The library referees: a move that it refuses is illegal.
-fn soak(games: usize) {
+/// The library referees: a move that it refuses is illegal. Returns the engine's memory after each
+/// game.
+fn soak(games: usize) -> Vec<usize> {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut client = Client::start("--threads 8 --time 0.003 --swap --ponder");
+    let mut client = Client::start("--threads 8 --time 0.003 --memory 8 --swap --ponder");
+    let mut memory = Vec::new();
     for _ in 0..games {
         let width = random.random_range(1..=12);
         let height = if random.random_bool(0.6) { width } else { random.random_range(1..=12) };
@@ -49,7 +51,9 @@ fn soak(games: usize) {
         }
         let letter = game.winner().unwrap().to_string()[..1].to_uppercase();
         assert_eq!(client.ask("final_score"), format!("{letter}+"));
+        memory.extend(client.memory());
     }
+    memory
 }
 
 #[test]
@@ -59,6 +63,12 @@ fn a_short_soak_gives_only_legal_moves() {
 
 #[test]
 #[ignore = "takes minutes"]
-fn a_long_soak_gives_only_legal_moves() {
-    soak(2000);
+fn a_long_soak_gives_only_legal_moves_and_keeps_its_memory() {
+    let memory = soak(2000);
+    // The allocator keeps what each thread has freed, so the first games only fill those pools.
+    let peaks: Vec<_> = memory.chunks(500).filter_map(|part| part.iter().max()).collect();
+    println!("peak KiB in each 500 games: {peaks:?}");
+    if let [_, early, _, late] = peaks[..] {
+        assert!(*late < early + early / 10);
+    }
 }

@@ -4,16 +4,13 @@ mod args;
 mod engines;
 mod report;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::interrupt;
 use super::output::{print_json, print_line, usage_error};
 use crate::store::Shard;
 use crate::tournament::{self, Folder, Run, Settings, Tally};
 pub use args::Args;
-
-static STOP: AtomicBool = AtomicBool::new(false);
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     if let Some((first, others)) = args.report.split_first() {
@@ -24,7 +21,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let settings = args.settings()?;
     check_sprt(&settings)?;
-    stop_on_signals()?;
+    interrupt::catch()?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let folder = args.out.as_ref().map(|out| Folder::open(out, &settings, shard)).transpose()?;
     let run = Run {
@@ -32,7 +29,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         shard,
         concurrency: args.concurrency.into(),
         folder: folder.as_ref(),
-        stop: &STOP,
+        stop: interrupt::flag(),
     };
     let length = run.length();
     let tally = play_with_live_line(&run, length)?;
@@ -49,23 +46,6 @@ fn check_sprt(settings: &Settings) -> anyhow::Result<()> {
         return Err(usage_error("--sprt compares two engines, no more"));
     }
     Ok(())
-}
-
-fn stop_on_signals() -> anyhow::Result<()> {
-    #[cfg(target_os = "linux")]
-    if ignores_hangups() {
-        // The handler below would undo `nohup`. Every later thread inherits the mask.
-        nix::sys::signal::SigSet::from(nix::sys::signal::Signal::SIGHUP).thread_block()?;
-    }
-    Ok(ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?)
-}
-
-#[cfg(target_os = "linux")]
-fn ignores_hangups() -> bool {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    // SIGHUP is signal 1, the lowest bit.
-    ignored.is_some_and(|mask| u128::from_str_radix(mask.trim(), 16).is_ok_and(|it| it & 1 == 1))
 }
 
 fn play_with_live_line(run: &Run<'_>, length: u64) -> anyhow::Result<Tally> {

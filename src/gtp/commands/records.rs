@@ -5,14 +5,14 @@ use std::path::Path;
 use anyhow::Context;
 
 use super::{Arguments, Reply, Session};
-use crate::record::{Reader, Record};
+use crate::record::{Record, RecordReader};
 use crate::store::write_whole;
 
 pub fn load(session: &mut Session, arguments: Arguments) -> Reply {
     let path = Path::new(&arguments.0[0]);
     let moves = (arguments.0.len() > 1).then(|| arguments.count::<usize>(1)).transpose()?;
     let read = || -> anyhow::Result<_> {
-        let record = Reader::open(path, None)?.next().context("it holds no game")??;
+        let record = RecordReader::open(path, None)?.next().context("it holds no game")??;
         // Scripts ask for a move past the end to mean the whole game.
         Ok(record.game(moves.map(|moves| moves.min(record.move_nodes().count())))?)
     };

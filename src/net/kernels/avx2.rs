@@ -1,38 +1,87 @@
 //! AVX2, with or without the 256-bit VNNI instruction: two registers hold the sums of a group.
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::{GROUP, Job, Lane, Lanes, WeightTile};
 
-#[derive(Clone, Copy, Debug)]
-pub struct Avx2<const VNNI: bool>(());
+/// One instruction multiplies and adds.
+pub const VNNI: u8 = 0;
+/// Three do, since every product is widened to 32 bits.
+pub const WIDE: u8 = 1;
+/// Two do, since only the sum over a group of inputs is widened. Exact for light layers alone.
+pub const NARROW: u8 = 2;
 
-impl<const VNNI: bool> Avx2<VNNI> {
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2<const FORM: u8>(());
+
+impl<const FORM: u8> Avx2<FORM> {
     pub fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx2") && (!VNNI || is_x86_feature_detected!("avxvnni")))
+        (is_x86_feature_detected!("avx2") && (FORM != VNNI || is_x86_feature_detected!("avxvnni")))
             .then_some(Avx2(()))
+    }
+
+    pub fn narrowed(self) -> Avx2<NARROW> {
+        Avx2(())
     }
 
     #[inline(always)]
     fn dot(self, sums: __m256i, activations: __m256i, weights: __m256i) -> __m256i {
         // SAFETY: `self` proves the features.
         unsafe {
-            if VNNI {
-                _mm256_dpbusd_avx_epi32(sums, activations, weights)
-            } else {
-                let pairs = _mm256_maddubs_epi16(activations, weights);
-                _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
+            match FORM {
+                VNNI => _mm256_dpbusd_avx_epi32(sums, activations, weights),
+                WIDE => self.add_widened(sums, _mm256_maddubs_epi16(activations, weights)),
+                _ => narrow_dot(sums, activations, weights),
             }
         }
     }
+
+    #[inline(always)]
+    fn add_widened(self, sums: __m256i, halves: __m256i) -> __m256i {
+        // SAFETY: `self` proves the features.
+        unsafe { _mm256_add_epi32(sums, _mm256_madd_epi16(halves, _mm256_set1_epi16(1))) }
+    }
 }
 
-impl<const VNNI: bool> Lanes for Avx2<VNNI> {
+/// Given intrinsics, the compiler reorders the terms and spills the sums, which costs most of the gain.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn narrow_dot(mut sums: __m256i, activations: __m256i, weights: __m256i) -> __m256i {
+    // SAFETY: the instructions touch only the registers that they name.
+    unsafe {
+        asm!(
+            "vpmaddubsw {pairs}, {activations}, {weights}",
+            "vpaddw {sums}, {sums}, {pairs}",
+            sums = inout(ymm_reg) sums,
+            pairs = out(ymm_reg) _,
+            activations = in(ymm_reg) activations,
+            weights = in(ymm_reg) weights,
+            options(nomem, nostack, preserves_flags),
+        );
+    }
+    sums
+}
+
+impl<const FORM: u8> Lanes for Avx2<FORM> {
     type Sums = [__m256i; 2];
     type Weights = [__m256i; 2];
-    const CELLS: usize = if VNNI { 6 } else { 4 };
+    const CELLS: usize = if FORM == WIDE { 4 } else { 6 };
     const GROUPS: usize = 1;
+
+    #[inline(always)]
+    fn open(self, sums: Self::Sums) -> Self::Sums {
+        if FORM == NARROW { self.start(&[0; GROUP]) } else { sums }
+    }
+
+    #[inline(always)]
+    fn close(self, sums: Self::Sums, part: Self::Sums) -> Self::Sums {
+        match FORM {
+            NARROW => [self.add_widened(sums[0], part[0]), self.add_widened(sums[1], part[1])],
+            _ => part,
+        }
+    }
 
     #[inline(always)]
     fn start(self, biases: &[i32; GROUP]) -> Self::Sums {
@@ -88,6 +137,6 @@ impl<const VNNI: bool> Lanes for Avx2<VNNI> {
             job.run(lanes)
         }
         // SAFETY: `self` proves the features.
-        unsafe { if const { VNNI } { with_vnni(self, job) } else { plain(self, job) } }
+        unsafe { if const { FORM == VNNI } { with_vnni(self, job) } else { plain(self, job) } }
     }
 }

@@ -3,12 +3,14 @@
 //! Activations lie in planes, one for each group of channels, and a plane covers the board and a
 //! ring round it. A run of cells in one row keeps its sums in registers while the weights pass by.
 
-use super::{GROUP, Job, Lane, Lanes, WeightTile};
+use super::{GROUP, Job, Lane, Lanes, MAX_ACTIVATION, WeightTile};
 use crate::game::Size;
 
 /// The row and column steps to a cell's neighbours and to itself, in the order of the weights.
 pub(in crate::net) const TAPS: [(isize, isize); 7] =
     [(-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0)];
+
+const MAX_BIAS: i32 = 1 << 26;
 
 /// The weights between a group of inputs and a group of outputs: by tap, then by four inputs.
 type GroupWeights = [[WeightTile; GROUP / 4]; TAPS.len()];
@@ -25,7 +27,7 @@ impl Convolution {
     /// Takes weights by output, tap and input. `None` if a scaled sum could overflow 32 bits, where
     /// the instruction sets would disagree.
     pub fn new(weights: &[i8], biases: Vec<i32>, scales: Vec<f32>) -> Option<Convolution> {
-        if biases.iter().any(|bias| bias.unsigned_abs() > 1 << 26)
+        if biases.iter().any(|bias| !(-MAX_BIAS..=MAX_BIAS).contains(bias))
             || scales.iter().any(|scale| scale.abs() > 16.0)
         {
             return None;
@@ -40,6 +42,33 @@ impl Convolution {
             tiles[input % GROUP / 4].0[output % GROUP][input % 4] = weight;
         }
         Some(Convolution { input_groups, weights: packed, biases, scales })
+    }
+
+    pub fn biases(&self) -> &[i32] {
+        &self.biases
+    }
+
+    /// Sets `shifted` to the biases plus `shifts`, within the range that is safe for a bias.
+    #[inline(always)]
+    pub fn shift_biases(&self, shifts: &[f32], shifted: &mut [i32]) {
+        for ((shifted, bias), &shift) in shifted.iter_mut().zip(&self.biases).zip(shifts) {
+            *shifted = bias.saturating_add(shift as i32).clamp(-MAX_BIAS, MAX_BIAS);
+        }
+    }
+
+    /// Whether each half of a sum over one group of inputs fits 16 bits, whatever the activations.
+    /// A half has the first two of every four inputs, or the last two.
+    pub fn is_light(&self) -> bool {
+        let fits = |tiles: &GroupWeights, output: usize, half: usize| {
+            let pairs = tiles.as_flattened().iter().map(|tile| &tile.0[output][2 * half..][..2]);
+            let products =
+                pairs.flatten().map(|&weight| i32::from(weight) * i32::from(MAX_ACTIVATION));
+            let (least, most) = products
+                .fold((0, 0), |(least, most), term| (least + term.min(0), most + term.max(0)));
+            i16::try_from(least).is_ok() && i16::try_from(most).is_ok()
+        };
+        let halves = || (0..GROUP).flat_map(|output| [(output, 0), (output, 1)]);
+        self.weights.iter().all(|tiles| halves().all(|(output, half)| fits(tiles, output, half)))
     }
 
     pub fn weight_count(&self) -> usize {
@@ -70,6 +99,11 @@ impl Grid {
         self.width + 2
     }
 
+    pub fn cells(&self) -> usize {
+        self.width * self.height
+    }
+
+    /// With the ring.
     pub fn area(&self) -> usize {
         self.stride() * (self.height + 2)
     }
@@ -85,6 +119,7 @@ impl Grid {
 pub(in crate::net) fn convolve<L: Lanes>(
     lanes: L,
     layer: &Convolution,
+    biases: &[i32],
     grid: &Grid,
     input: &[Lane],
     output: &mut [Lane],
@@ -96,7 +131,7 @@ pub(in crate::net) fn convolve<L: Lanes>(
         let mut column = 0;
         for run in 0..runs {
             let cells = (grid.width - column) / (runs - run);
-            let strip = Strip { layer, grid, input, output, residual, group, column };
+            let strip = Strip { layer, biases, grid, input, output, residual, group, column };
             macro_rules! by_shape {
                 ($($cells:literal)*) => {
                     match cells {
@@ -120,6 +155,7 @@ pub(in crate::net) fn convolve<L: Lanes>(
 /// Some columns of every row, and some groups of the output channels.
 struct Strip<'a> {
     layer: &'a Convolution,
+    biases: &'a [i32],
     grid: &'a Grid,
     input: &'a [Lane],
     output: &'a mut [Lane],
@@ -140,8 +176,9 @@ impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> 
         reason = "plain loops over constants unroll into registers"
     )]
     fn run<L: Lanes>(self, lanes: L) {
-        let Strip { layer, grid, input, output, residual, group: first_group, column } = self.0;
-        let biases = &layer.biases.as_chunks().0[first_group..][..GROUPS];
+        let Strip { layer, biases, grid, input, output, residual, group: first_group, column } =
+            self.0;
+        let biases = &biases.as_chunks().0[first_group..][..GROUPS];
         let scales = &layer.scales.as_chunks().0[first_group..][..GROUPS];
         let weights = &layer.weights[first_group * layer.input_groups..];
 
@@ -152,6 +189,12 @@ impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> 
                 sums[group] = [lanes.start(&biases[group]); CELLS];
             }
             for input_group in 0..layer.input_groups {
+                let mut parts = sums;
+                for group in 0..GROUPS {
+                    for cell in 0..CELLS {
+                        parts[group][cell] = lanes.open(sums[group][cell]);
+                    }
+                }
                 for tap in 0..TAPS.len() {
                     let cells =
                         &input[input_group * grid.area() + corner + grid.taps[tap]..][..CELLS];
@@ -165,13 +208,18 @@ impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> 
                         for cell in 0..CELLS {
                             let activations = cells[cell].as_chunks().0[quad];
                             for group in 0..GROUPS {
-                                sums[group][cell] = lanes.multiply_add(
-                                    sums[group][cell],
+                                parts[group][cell] = lanes.multiply_add(
+                                    parts[group][cell],
                                     activations,
                                     tiles[group],
                                 );
                             }
                         }
+                    }
+                }
+                for group in 0..GROUPS {
+                    for cell in 0..CELLS {
+                        sums[group][cell] = lanes.close(sums[group][cell], parts[group][cell]);
                     }
                 }
             }

@@ -41,6 +41,16 @@ pub(super) trait Lanes: Copy {
 
     fn start(self, biases: &[i32; GROUP]) -> Self::Sums;
     fn load(self, weights: &WeightTile) -> Self::Weights;
+    /// Begins the part of the sums that one group of inputs gives. A set may hold that in less room.
+    #[inline(always)]
+    fn open(self, sums: Self::Sums) -> Self::Sums {
+        sums
+    }
+    /// Ends a part that began from `_sums`.
+    #[inline(always)]
+    fn close(self, _sums: Self::Sums, part: Self::Sums) -> Self::Sums {
+        part
+    }
     /// Adds four activations times their weights to each sum.
     fn multiply_add(
         self,
@@ -70,9 +80,11 @@ enum Set {
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512),
     #[cfg(target_arch = "x86_64")]
-    AvxVnni(avx2::Avx2<true>),
+    AvxVnni(avx2::Avx2<{ avx2::VNNI }>),
     #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2<false>),
+    Avx2(avx2::Avx2<{ avx2::WIDE }>),
+    #[cfg(target_arch = "x86_64")]
+    NarrowAvx2(avx2::Avx2<{ avx2::NARROW }>),
     #[cfg(target_arch = "aarch64")]
     NeonDot(neon::Neon<true>),
     #[cfg(target_arch = "aarch64")]
@@ -103,6 +115,15 @@ impl Kernel {
         Kernel::available().next().unwrap_or(Kernel(Set::Scalar))
     }
 
+    /// The form of this kernel for [light](Convolution::is_light) layers.
+    pub(super) fn narrowed(self) -> Kernel {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Set::Avx2(lanes) => Kernel(Set::NarrowAvx2(lanes.narrowed())),
+            _ => self,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
@@ -110,7 +131,7 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Set::AvxVnni(_) => "avx-vnni",
             #[cfg(target_arch = "x86_64")]
-            Set::Avx2(_) => "avx2",
+            Set::Avx2(_) | Set::NarrowAvx2(_) => "avx2",
             #[cfg(target_arch = "aarch64")]
             Set::NeonDot(_) => "neon-dotprod",
             #[cfg(target_arch = "aarch64")]
@@ -127,6 +148,8 @@ impl Kernel {
             Set::AvxVnni(lanes) => lanes.run(job),
             #[cfg(target_arch = "x86_64")]
             Set::Avx2(lanes) => lanes.run(job),
+            #[cfg(target_arch = "x86_64")]
+            Set::NarrowAvx2(lanes) => lanes.run(job),
             #[cfg(target_arch = "aarch64")]
             Set::NeonDot(lanes) => lanes.run(job),
             #[cfg(target_arch = "aarch64")]

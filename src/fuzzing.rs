@@ -1,0 +1,150 @@
+//! What the fuzz targets in `fuzz/` run. Each function takes any bytes, and panics only at a fault.
+//! The tests run them on the inputs in `tests/inputs`, which are also the fuzzer's seeds.
+
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::board::{Board, Geometry};
+use crate::engine::{Engine, Options};
+use crate::game::{Position, Size};
+use crate::gtp::{Inbox, Session};
+use crate::net::{Inference, Kernel, Network};
+use crate::record::{RecordReader, write_hexworld, write_move_list};
+use crate::render::Diagram;
+use crate::selfplay::{GameFile, Samples, frame, read_games};
+use crate::tournament::{Tally, merge};
+
+/// Commands, each interrupted at once so that no search lasts. Every one must get its reply.
+///
+/// File names cannot leave the current folder, which should be an empty one.
+pub fn protocol(input: &[u8]) {
+    let asks_too_much = |line: &&[u8]| {
+        let text: String = line.escape_ascii().to_string();
+        let is_costly = text.contains("threads") || text.contains("memory");
+        is_costly && text.matches(|letter: char| letter.is_ascii_digit()).count() > 1
+    };
+    let lines = input.split(|&byte| byte == b'\n').filter(|line| !asks_too_much(line));
+    let mut script: Vec<u8> = lines.flat_map(|line| [line, b"\n# interrupt\n"].concat()).collect();
+    script.retain(|byte| !b"/\\".contains(byte));
+    script.extend(b"8675309 name\n");
+
+    let mut options = Options { threads: 1, memory: 1, visits: 8, ..Options::default() };
+    options.net = Some(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/inputs/network/1.net").into());
+    let (engine, output) = (Engine::new(options).unwrap(), Transcript::default());
+    let inbox = Inbox::open(io::Cursor::new(script)).unwrap();
+    let mut session = Session::new(engine, "hein".to_owned(), inbox, Box::new(output.clone()));
+    session.serve().unwrap();
+
+    let text = String::from_utf8(output.0.take()).unwrap();
+    for paragraph in text.strip_suffix("\n\n").unwrap().split("\n\n") {
+        assert!(paragraph.starts_with(['=', '?']) || paragraph.starts_with("gogui-gfx:"), "{text}");
+    }
+    assert!(session.has_quit || text.ends_with("=8675309 hein\n\n"), "{text}");
+}
+
+#[derive(Clone, Default)]
+struct Transcript(Rc<RefCell<Vec<u8>>>);
+
+impl Write for Transcript {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Records in any format. What is read can be drawn, and keeps its game in every format.
+pub fn records(input: &[u8]) {
+    for record in RecordReader::new(input, None).filter_map(Result::ok) {
+        let game = record.whole_game();
+        let read_back = |text: &str| {
+            let mut records = RecordReader::new(text, Some(record.size()));
+            let again = records.next().unwrap().unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert_eq!(again.whole_game().position(), game.position(), "{text}");
+            again
+        };
+        let sgf = record.to_sgf();
+        assert_eq!(read_back(&sgf).to_sgf(), sgf);
+        let moves = write_move_list(&game).ok().filter(|moves| !moves.is_empty());
+        write_hexworld(&record).ok().iter().chain(&moves).for_each(|text| _ = read_back(text));
+
+        let labels = record.root().labels().map(|(cell, text)| (cell, text.to_owned())).collect();
+        let diagram = Diagram { labels, ..Diagram::of_game(&record.game(None).unwrap()) };
+        assert!(!diagram.text(false).is_empty() && diagram.svg().contains("</svg>"));
+    }
+}
+
+/// A network file, with its checksum put right. All kernels agree on one that is accepted.
+pub fn network(input: &[u8]) {
+    let checked = &input[..input.len().saturating_sub(4)];
+    let bytes = [checked, &crc32fast::hash(checked).to_le_bytes()].concat();
+    let Ok(network) = Network::decode(&bytes).map(Arc::new) else { return };
+    let size = Size::new(2, 1).unwrap();
+    let (geometry, board) = (Geometry::<2>::new(size), Board::from_position(&Position::new(size)));
+    let evaluate = |kernel| {
+        let mut inference = Inference::with_kernel(network.clone(), size, kernel);
+        let output = inference.evaluate(&geometry, &board);
+        assert!(output.value.abs() <= 1.0 && output.logits.iter().all(|logit| logit.is_finite()));
+        (output.value, output.logits.to_vec())
+    };
+    let outputs: Vec<_> = Kernel::available().map(evaluate).collect();
+    assert!(outputs.iter().all(|output| *output == outputs[0]));
+}
+
+/// A file of training games: as it is, and with all after its first frame as one well-framed game.
+pub fn training_games(input: &[u8]) {
+    let reframed = input.get(24..).map(|game| [&input[..12], &frame(game)].concat());
+    for bytes in [input].into_iter().chain(reframed.as_deref()) {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        let read = || {
+            let mut samples = Samples::default();
+            read_games(file.path(), |game| samples.add_game(&game)).map(|()| samples.encode()).ok()
+        };
+        let before = read();
+        assert_eq!(GameFile::open(file.path()).is_ok(), before.is_some());
+        assert_eq!(read(), before, "going on with a file must lose no game");
+    }
+}
+
+/// A match folder: its manifest, and then for each game a form feed, its number, a line end and SGF.
+pub fn match_folder(input: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut files = input.split(|&byte| byte == b'\x0c');
+    std::fs::write(folder.path().join("match.json"), files.next().unwrap()).unwrap();
+    for file in files {
+        let (number, sgf) = file.split_at(file.iter().take_while(|it| it.is_ascii_digit()).count());
+        let number: u64 = String::from_utf8_lossy(number).parse().unwrap_or(1);
+        std::fs::write(folder.path().join(format!("game-{number:06}.sgf")), sgf).unwrap();
+    }
+    let Ok((settings, games)) = merge(folder.path(), &[folder.path().to_owned()]) else { return };
+    let tally = Tally::of(&settings, &games);
+    assert_eq!(tally.games(), games.len() as u64);
+    for standing in tally.standings() {
+        let mut figures = standing.elo.iter().chain(&standing.seconds);
+        assert!(figures.all(|figure| figure.is_finite()), "{standing:?}");
+        assert!(standing.sprt.is_none_or(|test| !test.llr.is_nan()), "{standing:?}");
+    }
+}
+
+#[test]
+fn the_kept_inputs_show_no_fault() {
+    let targets = [
+        ("protocol", protocol as fn(&[u8])),
+        ("records", records),
+        ("network", network),
+        ("training_games", training_games),
+        ("match_folder", match_folder),
+    ];
+    for (name, target) in targets {
+        for entry in std::fs::read_dir(format!("tests/inputs/{name}")).unwrap() {
+            let path = entry.unwrap().path();
+            println!("{}", path.display());
+            target(&std::fs::read(path).unwrap());
+        }
+    }
+}
