@@ -6,50 +6,55 @@ import zlib
 import torch
 from torch import Tensor
 
-from model import ACTIVATION_RANGE, HexConvolution, Network
+from model import ACTIVATION_RANGE, Network
+from quantize import byte_unit, light_unit
 
-HEADER = b"HEIN-NET" + struct.pack("<I", 1)
+HEADER = b"HEIN-NET" + struct.pack("<I", 2)
 # What one step of an 8-bit activation is worth.
 ACTIVATION_UNIT = ACTIVATION_RANGE / 127
 
 
 def packed(values: Tensor, dtype: str) -> bytes:
-    return values.detach().cpu().numpy().astype(dtype).tobytes()
+    return values.cpu().numpy().astype(dtype).tobytes()
 
 
-def encode_convolution(layer: HexConvolution, input_unit: float) -> bytes:
-    """Folds the batch norm in, and scales each output's weights to fill a signed byte."""
-    norm = layer.norm
-    assert norm.running_var is not None and norm.running_mean is not None
-    gain = norm.weight / torch.sqrt(norm.running_var + norm.eps)
-    weights = layer.weight * gain[:, None]
-    biases = norm.bias - norm.running_mean * gain
-    # The floor keeps the bias of a silent channel within the file's range.
-    weight_unit = (weights.abs().amax(1) / 127).clamp(min=1e-5)
-    sum_unit = weight_unit * input_unit
+def encode_convolution(weights: Tensor, biases: Tensor, unit: Tensor, input_unit: float) -> bytes:
+    sum_unit = unit[:, 0] * input_unit
     return (
-        packed((weights / weight_unit[:, None]).round(), "i1")
+        packed((weights / unit).round(), "i1")
         + packed((biases / sum_unit).round(), "<i4")
         + packed(sum_unit / ACTIVATION_UNIT, "<f4")
     )
 
 
+@torch.no_grad()
 def encode(network: Network) -> bytes:
     shape = network.shape
-    stem, *tower = network.convolutions()
+    stem, tower, biases, pools = (array.detach() for array in network.tower_weights())
+    parts = [
+        HEADER,
+        struct.pack("<3I", shape.channels, shape.blocks, shape.hidden),
+        encode_convolution(stem, biases[0], byte_unit(stem), 1.0),
+    ]
+    units = light_unit(tower)
+    for block in range(shape.blocks):
+        for layer in (2 * block, 2 * block + 1):
+            weights = tower[layer], biases[1 + layer], units[layer]
+            parts.append(encode_convolution(*weights, ACTIVATION_UNIT))
+        parts.append(struct.pack("<I", block in shape.pooling))
+        if block in shape.pooling:
+            sum_units = units[2 * block].T * ACTIVATION_UNIT
+            in_sums = pools[shape.pooling.index(block)] / sum_units
+            parts.append(packed(in_sums.clamp(-1e6, 1e6), "<f4"))
+
     policy_unit = network.policy.weight.abs().max() / 8191
-    body = b"".join(
-        [
-            HEADER,
-            struct.pack("<3I", shape.channels, shape.blocks, shape.hidden),
-            encode_convolution(stem, 1.0),
-            *(encode_convolution(layer, ACTIVATION_UNIT) for layer in tower),
-            packed((network.policy.weight / policy_unit).round(), "<i2"),
-            packed(policy_unit * ACTIVATION_UNIT, "<f4"),
-            packed(network.hidden.weight.T, "<f4"),
-            packed(network.hidden.bias, "<f4"),
-            packed(network.value.weight, "<f4"),
-            packed(network.value.bias, "<f4"),
-        ]
-    )
+    parts += [
+        packed((network.policy.weight / policy_unit).round(), "<i2"),
+        packed(policy_unit * ACTIVATION_UNIT, "<f4"),
+        packed(network.hidden.weight.detach().T, "<f4"),
+        packed(network.hidden.bias.detach(), "<f4"),
+        packed(network.value.weight.detach(), "<f4"),
+        packed(network.value.bias.detach(), "<f4"),
+    ]
+    body = b"".join(parts)
     return body + struct.pack("<I", zlib.crc32(body))

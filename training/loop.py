@@ -18,8 +18,9 @@ import numpy as np
 import torch
 
 import export
+from checkpoint import Progress, load_checkpoint, save_checkpoint, write_whole
 from model import Network, Shape
-from trainer import Progress, Trainer, load_checkpoint, save_checkpoint, write_whole
+from trainer import Trainer
 from window import Window, read_samples
 
 HERE = Path(__file__).resolve().parent

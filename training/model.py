@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+import cpu_tower
+
 PLANES = 16
 EMPTY_PLANE = 2
 TAPS = 7
@@ -18,61 +20,81 @@ class Shape:
     channels: int = 32
     blocks: int = 6
     hidden: int = 64
+    # The blocks whose first layer also sees each channel's mean and maximum over the board.
+    pooling: tuple[int, ...] = ()
 
 
-class HexConvolution(nn.Module):
-    """A convolution over a cell and its six neighbours, with batch norm."""
+class Network(nn.Module):
+    """A layer's weights go by output, tap and input: rows of length 1, times a gain for each."""
 
-    def __init__(self, inputs: int, outputs: int, padding: int) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.padding = padding
-        # By output, then tap and input: a matrix, as the optimiser and the network file want it.
-        self.weight = nn.Parameter(torch.randn(outputs, TAPS * inputs) / (TAPS * inputs) ** 0.5)
-        self.norm = nn.BatchNorm2d(outputs, momentum=0.02)
+        self.shape = shape
+        channels, layers = shape.channels, 2 * shape.blocks
+        self.stem = nn.Parameter(torch.randn(channels, TAPS * PLANES))
+        self.tower = nn.Parameter(torch.randn(layers, channels, TAPS * channels))
+        gains = torch.tensor([2.0] + [1.4, 0.3] * shape.blocks)
+        self.gains = nn.Parameter(gains[:, None].repeat(1, channels))
+        self.biases = nn.Parameter(torch.zeros(1 + layers, channels))
+        self.pools = nn.Parameter(torch.zeros(len(shape.pooling), 2 * channels, channels))
+        self.policy = nn.Linear(channels, 1, bias=False)
+        self.hidden = nn.Linear(2 * channels, shape.hidden)
+        self.value = nn.Linear(shape.hidden, 1)
+        self.normalize()
 
-    def forward(self, planes: Tensor) -> Tensor:
-        outputs = len(self.weight)
-        # The taps are a 3x3 square without its first and last corner.
-        square = functional.pad(self.weight.view(outputs, TAPS, -1), (0, 0, 1, 1))
-        kernel = square.view(outputs, 3, 3, -1).permute(0, 3, 1, 2)
-        normed: Tensor = self.norm(functional.conv2d(planes, kernel, padding=self.padding))
-        return normed
+    @torch.no_grad()
+    def normalize(self) -> None:
+        for rows in (self.stem, self.tower):
+            rows.copy_(functional.normalize(rows, dim=-1))
+
+    def tower_weights(self) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        stem = functional.normalize(self.stem, dim=-1) * self.gains[0, :, None]
+        tower = functional.normalize(self.tower, dim=-1) * self.gains[1:, :, None]
+        return stem, tower, self.biases, self.pools
+
+    def forward(self, planes: Tensor, quick: bool = False) -> tuple[Tensor, Tensor]:
+        """From words of planes by position, row and column to the cells' logits and the win's.
+
+        `quick` takes the CPU tower, which rounds as the engine does.
+        """
+        run_tower = cpu_tower.run if quick else float_tower
+        trunk, summaries = run_tower(planes, self.shape.pooling, *self.tower_weights())
+        with torch.autocast(planes.device.type, enabled=False):
+            win = self.value(functional.relu(self.hidden(summaries)))
+            return self.policy(trunk).squeeze(2), win.squeeze(1)
 
 
-class Block(nn.Module):
-    def __init__(self, channels: int) -> None:
-        super().__init__()
-        self.first = HexConvolution(channels, channels, padding=1)
-        self.second = HexConvolution(channels, channels, padding=1)
-        nn.init.constant_(self.second.norm.weight, 0.3)
+def float_tower(
+    planes: Tensor,
+    pooling: tuple[int, ...],
+    stem: Tensor,
+    tower: Tensor,
+    biases: Tensor,
+    pools: Tensor,
+) -> tuple[Tensor, Tensor]:
+    """The trunk by position, cell and channel, and its summaries."""
+    bits = planes[..., None] >> torch.arange(PLANES, device=planes.device) & 1
+    # The input has a ring round the board, which takes the place of padding.
+    trunk = clip(convolve(bits.float().permute(0, 3, 1, 2), stem, biases[0], padding=0))
+    for block in range(len(tower) // 2):
+        inner = convolve(trunk, tower[2 * block], biases[2 * block + 1])
+        if block in pooling:
+            inner = inner + (summarize(trunk) @ pools[pooling.index(block)])[:, :, None, None]
+        trunk = clip(trunk + convolve(clip(inner), tower[2 * block + 1], biases[2 * block + 2]))
+    return trunk.permute(0, 2, 3, 1).flatten(1, 2).float(), summarize(trunk)
 
-    def forward(self, trunk: Tensor) -> Tensor:
-        return clip(trunk + self.second(clip(self.first(trunk))))
+
+def convolve(inputs: Tensor, weights: Tensor, biases: Tensor, padding: int = 1) -> Tensor:
+    outputs = len(weights)
+    # A cell and its six neighbours are a 3x3 square without its first and last corner.
+    square = functional.pad(weights.view(outputs, TAPS, -1), (0, 0, 1, 1))
+    kernel = square.view(outputs, 3, 3, -1).permute(0, 3, 1, 2)
+    return functional.conv2d(inputs, kernel, biases, padding=padding)
 
 
 def clip(activations: Tensor) -> Tensor:
     return functional.hardtanh(activations, 0.0, ACTIVATION_RANGE)
 
 
-class Network(nn.Module):
-    def __init__(self, shape: Shape) -> None:
-        super().__init__()
-        self.shape = shape
-        # The input has a ring round the board, which takes the place of padding.
-        self.stem = HexConvolution(PLANES, shape.channels, padding=0)
-        self.tower = nn.Sequential(*(Block(shape.channels) for _ in range(shape.blocks)))
-        self.policy = nn.Linear(shape.channels, 1, bias=False)
-        self.hidden = nn.Linear(2 * shape.channels, shape.hidden)
-        self.value = nn.Linear(shape.hidden, 1)
-
-    def convolutions(self) -> list[HexConvolution]:
-        return [module for module in self.modules() if isinstance(module, HexConvolution)]
-
-    def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
-        """From planes by batch, row, column and plane to the cells' logits and the win's logit."""
-        trunk = self.tower(clip(self.stem(planes.permute(0, 3, 1, 2))))
-        with torch.autocast(planes.device.type, enabled=False):
-            cells = trunk.permute(0, 2, 3, 1).flatten(1, 2).float()
-            pooled = torch.cat([cells.mean(1), cells.max(1).values], 1)
-            win = self.value(functional.relu(self.hidden(pooled)))
-            return self.policy(cells).squeeze(2), win.squeeze(1)
+def summarize(trunk: Tensor) -> Tensor:
+    return torch.cat([trunk.float().mean((2, 3)), trunk.float().amax((2, 3))], 1)

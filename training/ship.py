@@ -13,8 +13,8 @@ import numpy as np
 import torch
 
 import export
+from checkpoint import load_checkpoint, save_checkpoint, write_whole
 from model import Network
-from trainer import load_checkpoint, save_checkpoint, write_whole
 from window import Samples, read_samples
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -25,7 +25,7 @@ POSITIONS_A_SIZE = 3
 
 def stored_output(network: Network, position: Samples) -> str:
     with torch.no_grad():
-        logits, win = network(position.inputs().float())
+        logits, win = network(position.inputs())
     stones = position.planes[0, 1:-1, 1:-1] & 3
     output = {
         "rows": ["".join(".BW"[stone] for stone in row) for row in stones],
@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument("--hein", type=Path, default=ROOT / "target/release/hein")
     arguments = parser.parse_args()
     network, progress = load_checkpoint(arguments.checkpoint)
-    encoded = export.encode(network.eval())
+    encoded = export.encode(network)
     with tempfile.TemporaryDirectory() as folder:
         network_file = Path(folder) / "new.net"
         network_file.write_bytes(encoded)

@@ -1,6 +1,7 @@
 """Needs the engine: HEIN names it, or else the debug build is used."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,9 +10,13 @@ import numpy as np
 import pytest
 import torch
 
+import cpu_tower
 import export
-from model import Network, Shape
-from trainer import Progress, Trainer, load_checkpoint
+from checkpoint import Progress, load_checkpoint
+from grow import grown
+from model import EMPTY_PLANE, Network, Shape
+from quantize import LIGHT_SUM, light_unit
+from trainer import Trainer
 from window import Samples, Window, read_samples
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -28,10 +33,66 @@ def blocks(tmp_path_factory):
 
 def test_the_shipped_file_is_the_export_of_the_shipped_weights():
     network, _ = load_checkpoint(ROOT / "training/shipped.pt")
-    exported = np.frombuffer(export.encode(network.eval()), np.uint8)
+    exported = np.frombuffer(export.encode(network), np.uint8)
     shipped = np.fromfile(ROOT / "src/net/shipped.net", np.uint8)
     # Another CPU may round a few numbers the other way.
     assert (exported != shipped).mean() < 0.01
+
+
+def test_a_checkpoint_of_version_1_plays_as_its_own_release_exported_it(tmp_path):
+    network, progress = load_checkpoint(ROOT / "tests/stored/checkpoint-1.pt")
+    (tmp_path / "new.net").write_bytes(export.encode(network))
+    command = [HEIN, "--net", tmp_path / "new.net", "--seed", "1"]
+    found = subprocess.check_output(command, input="boardsize 5\nplay b b2\nkata-raw-nn", text=True)
+    wanted = (ROOT / "tests/stored/network-1.txt").read_text()
+    found, wanted = (list(map(float, re.findall(r"\d\.\d+", text))) for text in (found, wanted))
+    assert progress.steps > 0 and found == pytest.approx(wanted, abs=0.03)
+
+
+def pooling_network():
+    torch.manual_seed(1)
+    network = Network(Shape(32, 2, pooling=(1,)))
+    torch.nn.init.normal_(network.pools, std=0.05)
+    return network
+
+
+def distance(found, wanted):
+    return ((found - wanted).norm() / wanted.norm()).item()
+
+
+@pytest.mark.skipif(not cpu_tower.is_supported(), reason="needs AVX2")
+@pytest.mark.parametrize("threads", [1, 2])
+def test_the_cpu_tower_agrees_with_pytorch_forwards_and_backwards(blocks, threads):
+    torch.set_num_threads(threads)
+    network, results = pooling_network(), []
+    for quick in (True, False):
+        logits, win = network(blocks[1].inputs()[:15], quick=quick)
+        loss = logits.logsumexp(1).sum() + win.sum()
+        results.append([logits, win, *torch.autograd.grad(loss, list(network.parameters()))])
+    distances = [distance(*pair) for pair in zip(*results, strict=True)]
+    assert max(distances[:2]) < 0.05 and max(distances) < 0.25
+
+
+def test_a_grown_network_computes_what_the_old_one_did(blocks):
+    old = pooling_network()
+    new = grown(old, channels=48, blocks=5)
+    assert (new.shape.channels, new.shape.blocks) == (48, 5)
+    for found, wanted in zip(new(blocks[0].inputs()), old(blocks[0].inputs()), strict=True):
+        assert distance(found, wanted) < 1e-4
+    with pytest.raises(ValueError, match="smaller"):
+        grown(old, channels=16, blocks=5)
+
+
+def test_rounded_weights_are_light_and_no_coarser_than_they_must_be():
+    weights = pooling_network().tower.detach()
+    rounded = (weights / light_unit(weights)).round().view(4, 32, 7, 2, 16)
+    sums = [
+        (sign * rounded[..., [i for i in range(16) if i % 4 // 2 == half]]).relu().sum((2, 4))
+        for sign in (1, -1)
+        for half in (0, 1)
+    ]
+    heaviest = torch.stack(sums).amax((0, 3))
+    assert heaviest.max() <= LIGHT_SUM and heaviest.min() > 0.9 * LIGHT_SUM
 
 
 def test_a_half_turn_keeps_each_edge_in_its_plane_and_the_policy_on_empty_cells(blocks):
@@ -40,7 +101,7 @@ def test_a_half_turn_keeps_each_edge_in_its_plane_and_the_policy_on_empty_cells(
         turned = block.half_turned()
         assert np.array_equal(turned.planes[:, [0, -1]], block.planes[:, [0, -1]])
         assert np.array_equal(turned.planes[:, :, [0, -1]], block.planes[:, :, [0, -1]])
-        is_empty = turned.inputs()[:, 1:-1, 1:-1, 2].flatten(1).numpy() == 1
+        is_empty = turned.inputs()[:, 1:-1, 1:-1].flatten(1).numpy() >> EMPTY_PLANE & 1 == 1
         assert turned.policies[is_empty].any() and not turned.policies[~is_empty].any()
 
 

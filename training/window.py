@@ -11,8 +11,6 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from model import PLANES
-
 HEADER = b"HEIN-SMP" + struct.pack("<I", 1)
 # Planes 4 to 15 come in pairs, one for each of a colour's edges.
 NEAR_EDGE_PLANES = 0x5550
@@ -39,10 +37,7 @@ class Samples:
         return Samples(swapped.astype(np.uint16), self.policies[:, ::-1], self.values)
 
     def inputs(self) -> Tensor:
-        """The planes by position, row, column and plane."""
-        packed = np.ascontiguousarray(self.planes).view(np.uint8)
-        bits = np.unpackbits(packed, axis=-1, bitorder="little")
-        return torch.from_numpy(bits.reshape(*self.planes.shape, PLANES))
+        return torch.from_numpy(self.planes.astype(np.int16))
 
 
 def joined(parts: list[Samples]) -> Samples:

@@ -1,0 +1,93 @@
+"""The network's tower on a CPU with AVX2 or better: compiles tower/lib.rs and calls it."""
+
+import ctypes
+import functools
+import subprocess
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor
+
+SOURCE = Path(__file__).resolve().parent / "tower/lib.rs"
+RUSTC_FLAGS = "--edition=2024 --crate-type=cdylib -Copt-level=3 -Ccodegen-units=1 -Cpanic=abort"
+
+T = TypeVar("T")
+
+
+def is_supported() -> bool:
+    return torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        built = Path(folder) / "tower.so"
+        flags = [*RUSTC_FLAGS.split(), "-Ctarget-cpu=native"]
+        subprocess.run(["rustc", *flags, SOURCE, "-o", built], check=True)
+        return ctypes.CDLL(str(built))
+
+
+def words(*items: int | Tensor) -> "ctypes.Array[ctypes.c_uint64]":
+    """A struct of numbers and pointers."""
+    numbers = [item.data_ptr() if isinstance(item, Tensor) else item for item in items]
+    return (ctypes.c_uint64 * len(numbers))(*numbers)
+
+
+def in_parts(boards: int, job: Callable[[slice], T]) -> list[T]:
+    """Shares the boards out between PyTorch's number of threads, in twos."""
+    length = 2 * -(-boards // 2 // torch.get_num_threads())
+    parts = [slice(start, start + length) for start in range(0, boards, length)]
+    if len(parts) == 1:
+        return [job(parts[0])]
+    with ThreadPoolExecutor(len(parts)) as pool:
+        return list(pool.map(job, parts))
+
+
+class Tower(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        context: Any, planes: Tensor, pooling: tuple[int, ...], *weights: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        boards, height, width = len(planes), planes.shape[1] - 2, planes.shape[2] - 2
+        layers, channels = weights[2].shape
+        weights = tuple(array.contiguous() for array in weights)
+        activations = torch.empty(boards, layers * height * width * channels, dtype=torch.uint8)
+        trunk = torch.empty(boards, height * width, channels)
+        summaries = torch.empty(boards, 2 * channels)
+        shape = (width, height, channels, layers // 2, sum(1 << block for block in pooling))
+
+        def batch(part: slice) -> object:
+            return words(len(planes[part]) // 2, *shape, planes[part], activations[part])
+
+        forward = library().forward
+        in_parts(boards, lambda p: forward(batch(p), words(*weights, trunk[p], summaries[p])))
+        context.batch = batch
+        context.save_for_backward(*weights)
+        return trunk, summaries
+
+    @staticmethod
+    def backward(context: Any, *pulls: Tensor) -> tuple[Tensor | None, ...]:
+        weights = context.saved_tensors
+
+        def gradients(part: slice) -> list[Tensor]:
+            totals = [torch.zeros_like(array) for array in weights]
+            results = [pull[part].contiguous() for pull in pulls]
+            arrays = words(*weights, *results), words(*totals, *results)
+            library().backward(context.batch(part), *arrays)
+            return totals
+
+        parts = in_parts(len(pulls[0]), gradients)
+        stem, tower, biases, pools = (sum(rest, first) for first, *rest in zip(*parts, strict=True))
+        return None, None, stem.view(stem.mT.shape).mT, tower.view(tower.mT.shape).mT, biases, pools
+
+
+def run(planes: Tensor, pooling: tuple[int, ...], *weights: Tensor) -> tuple[Tensor, Tensor]:
+    """What `model.float_tower` gives, but for rounding."""
+    count = len(planes)
+    even = torch.cat([planes, planes[: count % 2]]).to(torch.int16).contiguous()
+    trunk, summaries = Tower.apply(even, pooling, *weights)  # type: ignore[no-untyped-call]
+    return (trunk[:count], summaries[:count]) if count % 2 else (trunk, summaries)

@@ -1,0 +1,239 @@
+//! The tower's forward and backward passes for the trainer, which `cpu_tower.py` compiles and calls.
+//!
+//! It is several times quicker than PyTorch's convolutions on a CPU: it multiplies 16-bit numbers,
+//! has no unused taps, and takes two boards through all layers while they are in the cache.
+//! Activations are rounded to seven bits as in the engine, and gradients pass straight through that.
+
+mod layer;
+mod pool;
+mod product;
+
+use std::array::from_fn;
+use std::slice::from_raw_parts_mut;
+
+use layer::{Gradient, Grid, Ringed, TAPS, Weights, add_scaled, round};
+use product::{GROUP, Lane};
+
+const PLANES: usize = 16;
+const MAX_ACTIVATION: u8 = 127;
+/// What one step of an activation is worth.
+const UNIT: f32 = 6.0 / MAX_ACTIVATION as f32;
+
+#[repr(C)]
+pub struct Batch {
+    couples: usize,
+    width: usize,
+    height: usize,
+    channels: usize,
+    blocks: usize,
+    /// A bit for each block that pools.
+    pooling: u64,
+    /// A word for each cell of each board with its ring.
+    planes: *mut u16,
+    /// By couple and layer: the forward pass writes them, and the backward pass reads them.
+    activations: *mut Lane<u8>,
+}
+
+/// The arrays of `Network.tower_weights` and of the tower's results, or the gradients of them all.
+/// The gradients of `stem` and `tower` have the output last instead of first.
+#[repr(C)]
+pub struct Arrays([*mut f32; 6]);
+
+struct Slices<'a> {
+    stem: &'a mut [f32],
+    tower: &'a mut [f32],
+    biases: &'a mut [f32],
+    pools: &'a mut [f32],
+    trunk: &'a mut [f32],
+    summaries: &'a mut [f32],
+}
+
+impl Batch {
+    fn layers(&self) -> usize {
+        1 + 2 * self.blocks
+    }
+
+    /// The values of one board at one layer.
+    fn board_length(&self) -> usize {
+        self.width * self.height * self.channels
+    }
+
+    /// Which part of `pools` a layer uses, if it is the first of a block that pools.
+    fn pool_of(&self, layer: usize) -> Option<std::ops::Range<usize>> {
+        let (block, length) = (layer / 2, 2 * self.channels * self.channels);
+        (layer % 2 == 1 && self.pooling >> block & 1 == 1).then(|| {
+            let earlier = (self.pooling & ((1 << block) - 1)).count_ones() as usize;
+            earlier * length..(earlier + 1) * length
+        })
+    }
+
+    unsafe fn slices<'a>(&self, arrays: &Arrays) -> Slices<'a> {
+        let channels = self.channels;
+        let lengths = [
+            channels * TAPS * PLANES,
+            2 * self.blocks * channels * TAPS * channels,
+            self.layers() * channels,
+            self.pooling.count_ones() as usize * 2 * channels * channels,
+            2 * self.couples * self.board_length(),
+            2 * self.couples * 2 * channels,
+        ];
+        let [stem, tower, biases, pools, trunk, summaries] =
+            from_fn(|array| match lengths[array] {
+                0 => &mut [][..],
+                // SAFETY: the caller gives arrays of the batch's shape.
+                length => unsafe { from_raw_parts_mut(arrays.0[array], length) },
+            });
+        Slices { stem, tower, biases, pools, trunk, summaries }
+    }
+
+    /// Writes a couple's planes into `input`, and returns its activations by layer.
+    unsafe fn couple(&self, couple: usize, input: &mut Ringed) -> Vec<&'static mut [Lane<u8>]> {
+        let (words, lanes) = (input.lanes.len(), 2 * self.board_length() / GROUP);
+        let length = self.layers() * lanes;
+        // SAFETY: the caller gives arrays of the batch's shape.
+        let (planes, activations) = unsafe {
+            (
+                from_raw_parts_mut(self.planes.add(couple * words), words),
+                from_raw_parts_mut(self.activations.add(couple * length), length),
+            )
+        };
+        for (lane, &mut word) in input.lanes.iter_mut().zip(planes) {
+            *lane = from_fn(|plane| (word >> plane & 1) as i16);
+        }
+        activations.chunks_mut(lanes).collect()
+    }
+}
+
+/// Fills in the trunk, its summaries and the activations.
+///
+/// # Safety
+/// Every array must have the length that the batch's shape implies.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn forward(batch: &Batch, arrays: &Arrays) {
+    // SAFETY: passed on to the caller.
+    let arrays = unsafe { batch.slices(arrays) };
+    let (channels, groups) = (batch.channels, batch.channels / GROUP);
+    let grid = Grid::new(batch.width, batch.height);
+    let (mut planes, mut ringed) = (Ringed::new(&grid, PLANES), Ringed::new(&grid, channels));
+    let tower = arrays.tower.chunks(channels * TAPS * channels);
+    let layers: Vec<Weights> = std::iter::once(Weights::new(arrays.stem, PLANES))
+        .chain(tower.map(|weights| Weights::new(weights, channels)))
+        .collect();
+    let mut summaries = vec![0.0; 4 * channels];
+
+    for couple in 0..batch.couples {
+        // SAFETY: passed on to the caller.
+        let mut activations = unsafe { batch.couple(couple, &mut planes) };
+        for (layer, weights) in layers.iter().enumerate() {
+            let (earlier, later) = activations.split_at_mut(layer);
+            let mut biases = arrays.biases[layer * channels..][..channels].repeat(2);
+            if let Some(pool) = batch.pool_of(layer) {
+                pool::summarize(earlier[layer - 1], &mut summaries);
+                pool::add_biases(&arrays.pools[pool], &summaries, &mut biases);
+            }
+            biases.iter_mut().for_each(|bias| *bias /= UNIT);
+            let (input, scale) = match earlier.last() {
+                None => (&planes, weights.unit / UNIT),
+                Some(input) => {
+                    grid.spread(input, &mut ringed, i16::from);
+                    (&ringed, weights.unit)
+                }
+            };
+            let residual = (layer > 0 && layer % 2 == 0).then(|| &*earlier[layer - 2]);
+            let (biases, output) = (biases.as_chunks::<GROUP>().0, &mut *later[0]);
+            weights.convolve(input, |cell, group, sums| {
+                let at = cell * groups + group;
+                let mut totals = biases[usize::from(cell >= grid.cells()) * groups + group];
+                add_scaled(&mut totals, sums, scale);
+                let added = residual.map_or(Lane::default(), |residual| residual[at]);
+                output[at] = from_fn(|channel| {
+                    let total = round(totals[channel]) + i16::from(added[channel]);
+                    total.clamp(0, MAX_ACTIVATION.into()) as u8
+                });
+            });
+        }
+        let trunk = &activations[layers.len() - 1];
+        let floats = &mut arrays.trunk[couple * 2 * batch.board_length()..];
+        for (float, &steps) in floats.iter_mut().zip(trunk.as_flattened()) {
+            *float = f32::from(steps) * UNIT;
+        }
+        pool::summarize(trunk, &mut arrays.summaries[couple * 4 * channels..][..4 * channels]);
+    }
+}
+
+/// From the gradients of the trunk and its summaries, adds to those of the weights.
+///
+/// # Safety
+/// As for [`forward`], which must have run on the same batch.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn backward(batch: &Batch, arrays: &Arrays, gradients: &Arrays) {
+    // SAFETY: passed on to the caller.
+    let (arrays, totals) = unsafe { (batch.slices(arrays), batch.slices(gradients)) };
+    let (channels, groups) = (batch.channels, batch.channels / GROUP);
+    let (layer_length, couple_length) = (channels * TAPS * channels, 2 * batch.board_length());
+    let grid = Grid::new(batch.width, batch.height);
+    let (mut planes, mut ringed) = (Ringed::new(&grid, PLANES), Ringed::new(&grid, channels));
+    let tower = arrays.tower.chunks(layer_length);
+    let reversed: Vec<_> = tower.map(|weights| Weights::reversed(weights, channels)).collect();
+    let mut gradient = Gradient::new(&grid, channels);
+    let mut trunk = vec![Lane::default(); couple_length / GROUP];
+    let (mut inner, mut summaries) = (trunk.clone(), vec![0.0; 4 * channels]);
+
+    for couple in 0..batch.couples {
+        // SAFETY: passed on to the caller.
+        let activations = unsafe { batch.couple(couple, &mut planes) };
+        trunk
+            .as_flattened_mut()
+            .copy_from_slice(&totals.trunk[couple * couple_length..][..couple_length]);
+        let pulls = &totals.summaries[couple * 4 * channels..][..4 * channels];
+        pool::add_gradient(activations[batch.layers() - 1], pulls, &mut trunk);
+
+        for layer in (0..batch.layers()).rev() {
+            let ends_block = layer % 2 == 0;
+            let (after, before) =
+                if ends_block { (&mut trunk, &mut inner) } else { (&mut inner, &mut trunk) };
+            let by_board = pass_clipping(activations[layer], after, groups);
+            for (index, sum) in by_board.iter().enumerate() {
+                totals.biases[layer * channels + index % channels] += sum;
+            }
+            gradient.set(&grid, after);
+            if layer == 0 {
+                gradient.add_for_weights(&grid, &mut planes, 1.0, totals.stem);
+                break;
+            }
+            let input = &activations[layer - 1];
+            grid.spread(input, &mut ringed, i16::from);
+            let for_weights = &mut totals.tower[(layer - 1) * layer_length..];
+            gradient.add_for_weights(&grid, &mut ringed, UNIT, for_weights);
+
+            // A block's input already holds what came by the skip connection.
+            if ends_block {
+                before.fill(Lane::default());
+            }
+            let unit = gradient.unit * reversed[layer - 1].unit;
+            reversed[layer - 1].convolve(&gradient.ringed, |cell, group, sums| {
+                add_scaled(&mut before[cell * groups + group], sums, unit);
+            });
+            if let Some(pool) = batch.pool_of(layer) {
+                pool::summarize(input, &mut summaries);
+                let (weights, totals) = (&arrays.pools[pool.clone()], &mut totals.pools[pool]);
+                let pulls = pool::through_biases(weights, &summaries, &by_board, totals);
+                pool::add_gradient(input, &pulls, before);
+            }
+        }
+    }
+}
+
+/// Zeroes the gradient of clipped activations. Returns its sums, by board and channel.
+fn pass_clipping(activations: &[Lane<u8>], gradient: &mut [Lane<f32>], groups: usize) -> Vec<f32> {
+    let pairs = gradient.as_flattened_mut().iter_mut().zip(activations.as_flattened());
+    for (value, &steps) in pairs {
+        *value = if steps > 0 && steps < MAX_ACTIVATION { *value } else { 0.0 };
+    }
+    let sum = |board: &[Lane<f32>], group| {
+        let lanes = board[group..].iter().step_by(groups);
+        lanes.fold([0.0; GROUP], |sums, lane| from_fn(|channel| sums[channel] + lane[channel]))
+    };
+    let boards = gradient.chunks(gradient.len() / 2);
+    boards.flat_map(|board| (0..groups).flat_map(move |group| sum(board, group))).collect()
+}
