@@ -61,7 +61,6 @@ def without_batch_norm(old: dict[str, Tensor], shape: Shape) -> dict[str, Tensor
         "tower": torch.stack(rows[1:]),
         "gains": torch.stack(gains),
         "biases": torch.stack(biases),
-        "pools": torch.zeros(0, 2 * shape.channels, shape.channels),
     }
 
 

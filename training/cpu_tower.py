@@ -49,16 +49,14 @@ def in_parts(boards: int, job: Callable[[slice], T]) -> list[T]:
 
 class Tower(torch.autograd.Function):
     @staticmethod
-    def forward(
-        context: Any, planes: Tensor, pooling: tuple[int, ...], *weights: Tensor
-    ) -> tuple[Tensor, Tensor]:
+    def forward(context: Any, planes: Tensor, *weights: Tensor) -> tuple[Tensor, Tensor]:
         boards, height, width = len(planes), planes.shape[1] - 2, planes.shape[2] - 2
         layers, channels = weights[2].shape
         weights = tuple(array.contiguous() for array in weights)
         activations = torch.empty(boards, layers * height * width * channels, dtype=torch.uint8)
         trunk = torch.empty(boards, height * width, channels)
         summaries = torch.empty(boards, 2 * channels)
-        shape = (width, height, channels, layers // 2, sum(1 << block for block in pooling))
+        shape = (width, height, channels, layers // 2)
 
         def batch(part: slice) -> object:
             return words(len(planes[part]) // 2, *shape, planes[part], activations[part])
@@ -81,13 +79,13 @@ class Tower(torch.autograd.Function):
             return totals
 
         parts = in_parts(len(pulls[0]), gradients)
-        stem, tower, biases, pools = (sum(rest, first) for first, *rest in zip(*parts, strict=True))
-        return None, None, stem.view(stem.mT.shape).mT, tower.view(tower.mT.shape).mT, biases, pools
+        stem, tower, biases = (sum(rest, first) for first, *rest in zip(*parts, strict=True))
+        return None, stem.view(stem.mT.shape).mT, tower.view(tower.mT.shape).mT, biases
 
 
-def run(planes: Tensor, pooling: tuple[int, ...], *weights: Tensor) -> tuple[Tensor, Tensor]:
+def run(planes: Tensor, *weights: Tensor) -> tuple[Tensor, Tensor]:
     """What `model.float_tower` gives, but for rounding."""
     count = len(planes)
     even = torch.cat([planes, planes[: count % 2]]).to(torch.int16).contiguous()
-    trunk, summaries = Tower.apply(even, pooling, *weights)  # type: ignore[no-untyped-call]
+    trunk, summaries = Tower.apply(even, *weights)  # type: ignore[no-untyped-call]
     return (trunk[:count], summaries[:count]) if count % 2 else (trunk, summaries)

@@ -9,7 +9,7 @@ from torch import Tensor
 from model import ACTIVATION_RANGE, Network
 from quantize import byte_unit, light_unit
 
-HEADER = b"HEIN-NET" + struct.pack("<I", 2)
+HEADER = b"HEIN-NET" + struct.pack("<I", 1)
 # What one step of an 8-bit activation is worth.
 ACTIVATION_UNIT = ACTIVATION_RANGE / 127
 
@@ -30,22 +30,14 @@ def encode_convolution(weights: Tensor, biases: Tensor, unit: Tensor, input_unit
 @torch.no_grad()
 def encode(network: Network) -> bytes:
     shape = network.shape
-    stem, tower, biases, pools = (array.detach() for array in network.tower_weights())
+    stem, tower, biases = (array.detach() for array in network.tower_weights())
     parts = [
         HEADER,
         struct.pack("<3I", shape.channels, shape.blocks, shape.hidden),
         encode_convolution(stem, biases[0], byte_unit(stem), 1.0),
     ]
-    units = light_unit(tower)
-    for block in range(shape.blocks):
-        for layer in (2 * block, 2 * block + 1):
-            weights = tower[layer], biases[1 + layer], units[layer]
-            parts.append(encode_convolution(*weights, ACTIVATION_UNIT))
-        parts.append(struct.pack("<I", block in shape.pooling))
-        if block in shape.pooling:
-            sum_units = units[2 * block].T * ACTIVATION_UNIT
-            in_sums = pools[shape.pooling.index(block)] / sum_units
-            parts.append(packed(in_sums.clamp(-1e6, 1e6), "<f4"))
+    for layer in zip(tower, biases[1:], light_unit(tower), strict=True):
+        parts.append(encode_convolution(*layer, ACTIVATION_UNIT))
 
     policy_unit = network.policy.weight.abs().max() / 8191
     parts += [

@@ -17,7 +17,7 @@ def grown(old: Network, channels: int, blocks: int) -> Network:
     if channels < was.channels or blocks < was.blocks:
         raise ValueError(f"{channels}x{blocks} is smaller than {was.channels}x{was.blocks}")
     places = [(block + 1) * blocks // was.blocks - 1 for block in range(was.blocks)]
-    shape = Shape(channels, blocks, was.hidden, tuple(places[block] for block in was.pooling))
+    shape = Shape(channels, blocks, was.hidden)
     new, kept = Network(shape), slice(was.channels)
 
     def widened(rows: torch.Tensor, groups: int) -> torch.Tensor:
@@ -33,9 +33,6 @@ def grown(old: Network, channels: int, blocks: int) -> Network:
             new.tower[target, kept] = widened(old.tower[source], TAPS)
             new.gains[1 + target, kept] = old.gains[1 + source]
             new.biases[1 + target, kept] = old.biases[1 + source]
-        if block in was.pooling:
-            pool = widened(old.pools[was.pooling.index(block)].T, 2).T
-            new.pools[shape.pooling.index(place), :, kept] = pool
     new.policy.weight[:] = widened(old.policy.weight, 1)
     new.hidden.weight[:], new.hidden.bias[:] = widened(old.hidden.weight, 2), old.hidden.bias
     new.value.load_state_dict(old.value.state_dict())

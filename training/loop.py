@@ -40,6 +40,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--minutes", type=float, default=60, help="begin no generation after this long")
     add("--sizes", default="9,11,11,11,13,13", help="board sizes to draw from")
     add("--visits", type=int, default=64, help="visits a move")
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="an option for self-play")
     add("--games", type=int, default=500, help="games a generation")
     add("--threads", type=int, default=max(1, (os.cpu_count() or 1) - 1), help="for self-play")
     add("--trainer-threads", type=int, default=1, help="for training on the CPU")
@@ -124,6 +125,7 @@ class Run:
             "--memory": 16 * self.arguments.threads,
         }
         command = [self.arguments.hein, "selfplay", *(f"{k}={v}" for k, v in flags.items())]
+        command += [f"--set={option}" for option in self.arguments.set]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as player:
             try:
                 self.train(untrained_positions, rate)

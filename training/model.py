@@ -20,8 +20,6 @@ class Shape:
     channels: int = 32
     blocks: int = 6
     hidden: int = 64
-    # The blocks whose first layer also sees each channel's mean and maximum over the board.
-    pooling: tuple[int, ...] = ()
 
 
 class Network(nn.Module):
@@ -36,7 +34,6 @@ class Network(nn.Module):
         gains = torch.tensor([2.0] + [1.4, 0.3] * shape.blocks)
         self.gains = nn.Parameter(gains[:, None].repeat(1, channels))
         self.biases = nn.Parameter(torch.zeros(1 + layers, channels))
-        self.pools = nn.Parameter(torch.zeros(len(shape.pooling), 2 * channels, channels))
         self.policy = nn.Linear(channels, 1, bias=False)
         self.hidden = nn.Linear(2 * channels, shape.hidden)
         self.value = nn.Linear(shape.hidden, 1)
@@ -47,10 +44,10 @@ class Network(nn.Module):
         for rows in (self.stem, self.tower):
             rows.copy_(functional.normalize(rows, dim=-1))
 
-    def tower_weights(self) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    def tower_weights(self) -> tuple[Tensor, Tensor, Tensor]:
         stem = functional.normalize(self.stem, dim=-1) * self.gains[0, :, None]
         tower = functional.normalize(self.tower, dim=-1) * self.gains[1:, :, None]
-        return stem, tower, self.biases, self.pools
+        return stem, tower, self.biases
 
     def forward(self, planes: Tensor, quick: bool = False) -> tuple[Tensor, Tensor]:
         """From words of planes by position, row and column to the cells' logits and the win's.
@@ -58,19 +55,14 @@ class Network(nn.Module):
         `quick` takes the CPU tower, which rounds as the engine does.
         """
         run_tower = cpu_tower.run if quick else float_tower
-        trunk, summaries = run_tower(planes, self.shape.pooling, *self.tower_weights())
+        trunk, summaries = run_tower(planes, *self.tower_weights())
         with torch.autocast(planes.device.type, enabled=False):
             win = self.value(functional.relu(self.hidden(summaries)))
             return self.policy(trunk).squeeze(2), win.squeeze(1)
 
 
 def float_tower(
-    planes: Tensor,
-    pooling: tuple[int, ...],
-    stem: Tensor,
-    tower: Tensor,
-    biases: Tensor,
-    pools: Tensor,
+    planes: Tensor, stem: Tensor, tower: Tensor, biases: Tensor
 ) -> tuple[Tensor, Tensor]:
     """The trunk by position, cell and channel, and its summaries."""
     bits = planes[..., None] >> torch.arange(PLANES, device=planes.device) & 1
@@ -78,8 +70,6 @@ def float_tower(
     trunk = clip(convolve(bits.float().permute(0, 3, 1, 2), stem, biases[0], padding=0))
     for block in range(len(tower) // 2):
         inner = convolve(trunk, tower[2 * block], biases[2 * block + 1])
-        if block in pooling:
-            inner = inner + (summarize(trunk) @ pools[pooling.index(block)])[:, :, None, None]
         trunk = clip(trunk + convolve(clip(inner), tower[2 * block + 1], biases[2 * block + 2]))
     return trunk.permute(0, 2, 3, 1).flatten(1, 2).float(), summarize(trunk)
 

@@ -3,14 +3,13 @@
 use std::io::Read;
 use std::path::Path;
 
+use super::Network;
 use super::features::PLANES;
 use super::heads::Heads;
 use super::kernels::{Convolution, GROUP, TAPS};
-use super::pooling::Pooling;
-use super::{Block, Network};
 use crate::store::{ByteReader, FileError, Format, FormatError};
 
-const FORMAT: Format = Format { name: "network", magic: *b"HEIN-NET", version: 2 };
+const FORMAT: Format = Format { name: "network", magic: *b"HEIN-NET", version: 1 };
 const MAX_CHANNELS: usize = 256;
 const MAX_BLOCKS: usize = 64;
 const MAX_HIDDEN: usize = 1024;
@@ -32,7 +31,7 @@ impl Network {
         if crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
             return Err(FormatError::Damaged("its checksum does not match"));
         }
-        let (version, reader) = &mut FORMAT.open(checked)?;
+        let reader = &mut FORMAT.open(checked)?;
         let mut count = || reader.number(u32::from_le_bytes).map(|count| count as usize);
         let (channels, blocks, hidden) = (count()?, count()?, count()?);
         if !(GROUP..=MAX_CHANNELS).contains(&channels)
@@ -43,12 +42,12 @@ impl Network {
             return Err(FormatError::Damaged("its shape is out of range"));
         }
         let stem = read_convolution(reader, PLANES, channels)?;
-        let tower = (0..blocks).map(|_| read_block(reader, *version, channels));
-        let tower = tower.collect::<Result<_, _>>()?;
+        let mut layer = || read_convolution(reader, channels, channels);
+        let tower = (0..blocks).map(|_| Ok([layer()?, layer()?])).collect::<Result<_, _>>()?;
         let heads = Heads {
             policy_weights: reader.numbers(channels, i16::from_le_bytes)?,
             policy_scale: read_floats(reader, 1)?[0],
-            hidden: Pooling(read_floats(reader, 2 * channels * hidden)?),
+            hidden_weights: read_floats(reader, 2 * channels * hidden)?,
             hidden_biases: read_floats(reader, hidden)?,
             value_weights: read_floats(reader, hidden)?,
             value_bias: read_floats(reader, 1)?[0],
@@ -58,18 +57,6 @@ impl Network {
         }
         Ok(Network { stem, tower, heads })
     }
-}
-
-fn read_block(
-    reader: &mut ByteReader,
-    version: u32,
-    channels: usize,
-) -> Result<Block, FormatError> {
-    let mut layer = || read_convolution(reader, channels, channels);
-    let layers = [layer()?, layer()?];
-    let pools = version >= 2 && reader.number(u32::from_le_bytes)? != 0;
-    let pooling = pools.then(|| read_floats(reader, 2 * channels * channels).map(Pooling));
-    Ok(Block { layers, pooling: pooling.transpose()? })
 }
 
 fn read_convolution(

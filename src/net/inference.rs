@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::kernels::{GROUP, Grid, Job, Kernel, Lane, Lanes, convolve};
-use super::{Block, Network, features};
+use super::{Network, features};
 use crate::board::{Board, Geometry};
 use crate::game::{Color, Size};
 
@@ -24,8 +24,6 @@ pub(crate) struct Inference {
     /// In these two the ring is never written, and pads the convolutions with zeros.
     trunk: Vec<Lane>,
     inner: Vec<Lane>,
-    pooled: Vec<f32>,
-    biases: Vec<i32>,
     hidden: Vec<f32>,
     policy_sums: Vec<i32>,
     logits: Vec<f32>,
@@ -45,8 +43,6 @@ impl Inference {
             input: planes(1),
             trunk: planes(groups),
             inner: planes(groups),
-            pooled: vec![0.0; groups * GROUP],
-            biases: vec![0; groups * GROUP],
             hidden: vec![0.0; network.heads.hidden_biases.len()],
             policy_sums: vec![0; size.area()],
             logits: vec![0.0; size.area()],
@@ -87,24 +83,14 @@ impl Job for Forward<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> f32 {
-        let Inference { network, input, trunk, inner, pooled, biases, .. } = self.inference;
-        let grid = &self.grid;
-        convolve(lanes, &network.stem, network.stem.biases(), grid, input, trunk, false);
-        for Block { layers: [first, second], pooling } in &network.tower {
-            let biases = match pooling {
-                None => first.biases(),
-                Some(pooling) => {
-                    pooled.fill(0.0);
-                    pooling.add_to(pooled, grid, trunk);
-                    first.shift_biases(pooled, biases);
-                    &biases[..]
-                }
-            };
-            convolve(lanes, first, biases, grid, trunk, inner, false);
-            convolve(lanes, second, second.biases(), grid, inner, trunk, true);
+        let Inference { network, input, trunk, inner, hidden, policy_sums, logits, .. } =
+            self.inference;
+        convolve(lanes, &network.stem, &self.grid, input, trunk, false);
+        for [first, second] in &network.tower {
+            convolve(lanes, first, &self.grid, trunk, inner, false);
+            convolve(lanes, second, &self.grid, inner, trunk, true);
         }
-        let Inference { network, trunk, hidden, policy_sums, logits, .. } = self.inference;
-        let value = network.heads.apply(grid, trunk, policy_sums, hidden);
+        let value = network.heads.apply(&self.grid, trunk, policy_sums, hidden);
         for (logit, &sum) in logits.iter_mut().zip(&*policy_sums) {
             *logit = sum as f32 * network.heads.policy_scale;
         }

@@ -8,7 +8,6 @@ mod file;
 mod heads;
 mod inference;
 mod kernels;
-mod pooling;
 #[cfg(test)]
 mod tests;
 
@@ -22,15 +21,9 @@ pub(crate) use kernels::Kernel;
 pub(crate) struct Network {
     /// Reads the input planes.
     stem: kernels::Convolution,
-    tower: Vec<Block>,
+    /// The residual blocks.
+    tower: Vec<[kernels::Convolution; 2]>,
     heads: heads::Heads,
-}
-
-/// A residual block.
-struct Block {
-    layers: [kernels::Convolution; 2],
-    /// Adds to the biases of the first layer.
-    pooling: Option<pooling::Pooling>,
 }
 
 impl Network {
@@ -58,6 +51,6 @@ impl Network {
     }
 
     fn tower_layers(&self) -> impl Iterator<Item = &kernels::Convolution> {
-        self.tower.iter().flat_map(|block| &block.layers)
+        self.tower.iter().flatten()
     }
 }

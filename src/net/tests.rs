@@ -3,7 +3,6 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::heads::Heads;
 use super::kernels::{Convolution, TAPS};
-use super::pooling::Pooling;
 use super::*;
 use crate::board::{Board, Geometry, with_words};
 use crate::game::testing::{position_of, random_position};
@@ -40,15 +39,13 @@ fn harsh_network(channels: usize, limit: i8, random: &mut Xoshiro256PlusPlus) ->
         Convolution::new(&weights, biases, scales).unwrap()
     };
     let (stem, scale) = (layer(16, 0.5), 0.25 / f32::from(limit));
-    let layers = [layer(channels, scale), layer(channels, scale)];
+    let tower = vec![[layer(channels, scale), layer(channels, scale)]];
     let policy_weights = (0..channels).map(|_| random.random()).collect();
-    let shifts = (0..2 * channels * channels).map(|_| random.random_range(-99.0..99.0));
-    let tower = vec![Block { layers, pooling: Some(Pooling(shifts.collect())) }];
     let mut floats = |count| (0..count).map(|_| random.random_range(-0.1..0.1)).collect();
     let heads = Heads {
         policy_weights,
         policy_scale: 1.0,
-        hidden: Pooling(floats(2 * channels * 5)),
+        hidden_weights: floats(2 * channels * 5),
         hidden_biases: floats(5),
         value_weights: floats(5),
         value_bias: 0.0,
@@ -100,7 +97,7 @@ fn the_heaviest_light_layer_and_the_next_are_exact_at_full_activation() {
                 Convolution::new(&row.repeat(16), vec![bias; 16], vec![scale; 16]).unwrap()
             };
             network.stem = layer(&[0; TAPS.len() * 16], 127, 1.0);
-            network.tower[0].layers[0] = layer(&row, 0, f32::from(sign) / 512.0);
+            network.tower[0][0] = layer(&row, 0, f32::from(sign) / 512.0);
             assert_eq!(network.is_light(), is_light);
             let network = Arc::new(network);
             let outputs: Vec<_> = Kernel::available()
@@ -186,7 +183,7 @@ fn a_damaged_file_is_refused_with_its_cause() {
         [&bytes[..], &crc32fast::hash(&bytes).to_le_bytes()].concat()
     };
     assert_eq!(refusal(b""), FormatError::Foreign("network"));
-    assert_eq!(refusal(&changed(8, 1)), FormatError::Version { found: 3, known: 2 });
+    assert_eq!(refusal(&changed(8, 3)), FormatError::Version { found: 2, known: 1 });
     assert_eq!(refusal(&changed(999, 1)), FormatError::Damaged("its checksum does not match"));
     assert_eq!(refusal(&SHIPPED[..5000]), FormatError::Damaged("its checksum does not match"));
     assert_eq!(refusal(&with_checksum(SHIPPED[..5000].to_vec())), FormatError::CutOff);

@@ -33,7 +33,7 @@ impl Grid {
     }
 
     /// Of one board.
-    pub fn cells(&self) -> usize {
+    fn cells(&self) -> usize {
         self.corners.len() / 2
     }
 

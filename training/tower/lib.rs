@@ -5,8 +5,8 @@
 //! Activations are rounded to seven bits as in the engine, and gradients pass straight through that.
 
 mod layer;
-mod pool;
 mod product;
+mod summary;
 
 use std::array::from_fn;
 use std::slice::from_raw_parts_mut;
@@ -26,8 +26,6 @@ pub struct Batch {
     height: usize,
     channels: usize,
     blocks: usize,
-    /// A bit for each block that pools.
-    pooling: u64,
     /// A word for each cell of each board with its ring.
     planes: *mut u16,
     /// By couple and layer: the forward pass writes them, and the backward pass reads them.
@@ -37,13 +35,12 @@ pub struct Batch {
 /// The arrays of `Network.tower_weights` and of the tower's results, or the gradients of them all.
 /// The gradients of `stem` and `tower` have the output last instead of first.
 #[repr(C)]
-pub struct Arrays([*mut f32; 6]);
+pub struct Arrays([*mut f32; 5]);
 
 struct Slices<'a> {
     stem: &'a mut [f32],
     tower: &'a mut [f32],
     biases: &'a mut [f32],
-    pools: &'a mut [f32],
     trunk: &'a mut [f32],
     summaries: &'a mut [f32],
 }
@@ -58,32 +55,21 @@ impl Batch {
         self.width * self.height * self.channels
     }
 
-    /// Which part of `pools` a layer uses, if it is the first of a block that pools.
-    fn pool_of(&self, layer: usize) -> Option<std::ops::Range<usize>> {
-        let (block, length) = (layer / 2, 2 * self.channels * self.channels);
-        (layer % 2 == 1 && self.pooling >> block & 1 == 1).then(|| {
-            let earlier = (self.pooling & ((1 << block) - 1)).count_ones() as usize;
-            earlier * length..(earlier + 1) * length
-        })
-    }
-
     unsafe fn slices<'a>(&self, arrays: &Arrays) -> Slices<'a> {
         let channels = self.channels;
         let lengths = [
             channels * TAPS * PLANES,
             2 * self.blocks * channels * TAPS * channels,
             self.layers() * channels,
-            self.pooling.count_ones() as usize * 2 * channels * channels,
             2 * self.couples * self.board_length(),
             2 * self.couples * 2 * channels,
         ];
-        let [stem, tower, biases, pools, trunk, summaries] =
-            from_fn(|array| match lengths[array] {
-                0 => &mut [][..],
-                // SAFETY: the caller gives arrays of the batch's shape.
-                length => unsafe { from_raw_parts_mut(arrays.0[array], length) },
-            });
-        Slices { stem, tower, biases, pools, trunk, summaries }
+        let [stem, tower, biases, trunk, summaries] = from_fn(|array| match lengths[array] {
+            0 => &mut [][..],
+            // SAFETY: the caller gives arrays of the batch's shape.
+            length => unsafe { from_raw_parts_mut(arrays.0[array], length) },
+        });
+        Slices { stem, tower, biases, trunk, summaries }
     }
 
     /// Writes a couple's planes into `input`, and returns its activations by layer.
@@ -119,19 +105,14 @@ pub unsafe extern "C" fn forward(batch: &Batch, arrays: &Arrays) {
     let layers: Vec<Weights> = std::iter::once(Weights::new(arrays.stem, PLANES))
         .chain(tower.map(|weights| Weights::new(weights, channels)))
         .collect();
-    let mut summaries = vec![0.0; 4 * channels];
 
     for couple in 0..batch.couples {
         // SAFETY: passed on to the caller.
         let mut activations = unsafe { batch.couple(couple, &mut planes) };
         for (layer, weights) in layers.iter().enumerate() {
             let (earlier, later) = activations.split_at_mut(layer);
-            let mut biases = arrays.biases[layer * channels..][..channels].repeat(2);
-            if let Some(pool) = batch.pool_of(layer) {
-                pool::summarize(earlier[layer - 1], &mut summaries);
-                pool::add_biases(&arrays.pools[pool], &summaries, &mut biases);
-            }
-            biases.iter_mut().for_each(|bias| *bias /= UNIT);
+            let biases = &arrays.biases[layer * channels..][..channels];
+            let biases: Vec<f32> = biases.iter().map(|bias| bias / UNIT).collect();
             let (input, scale) = match earlier.last() {
                 None => (&planes, weights.unit / UNIT),
                 Some(input) => {
@@ -143,7 +124,7 @@ pub unsafe extern "C" fn forward(batch: &Batch, arrays: &Arrays) {
             let (biases, output) = (biases.as_chunks::<GROUP>().0, &mut *later[0]);
             weights.convolve(input, |cell, group, sums| {
                 let at = cell * groups + group;
-                let mut totals = biases[usize::from(cell >= grid.cells()) * groups + group];
+                let mut totals = biases[group];
                 add_scaled(&mut totals, sums, scale);
                 let added = residual.map_or(Lane::default(), |residual| residual[at]);
                 output[at] = from_fn(|channel| {
@@ -157,7 +138,7 @@ pub unsafe extern "C" fn forward(batch: &Batch, arrays: &Arrays) {
         for (float, &steps) in floats.iter_mut().zip(trunk.as_flattened()) {
             *float = f32::from(steps) * UNIT;
         }
-        pool::summarize(trunk, &mut arrays.summaries[couple * 4 * channels..][..4 * channels]);
+        summary::summarize(trunk, &mut arrays.summaries[couple * 4 * channels..][..4 * channels]);
     }
 }
 
@@ -177,7 +158,7 @@ pub unsafe extern "C" fn backward(batch: &Batch, arrays: &Arrays, gradients: &Ar
     let reversed: Vec<_> = tower.map(|weights| Weights::reversed(weights, channels)).collect();
     let mut gradient = Gradient::new(&grid, channels);
     let mut trunk = vec![Lane::default(); couple_length / GROUP];
-    let (mut inner, mut summaries) = (trunk.clone(), vec![0.0; 4 * channels]);
+    let mut inner = trunk.clone();
 
     for couple in 0..batch.couples {
         // SAFETY: passed on to the caller.
@@ -186,16 +167,14 @@ pub unsafe extern "C" fn backward(batch: &Batch, arrays: &Arrays, gradients: &Ar
             .as_flattened_mut()
             .copy_from_slice(&totals.trunk[couple * couple_length..][..couple_length]);
         let pulls = &totals.summaries[couple * 4 * channels..][..4 * channels];
-        pool::add_gradient(activations[batch.layers() - 1], pulls, &mut trunk);
+        summary::add_gradient(activations[batch.layers() - 1], pulls, &mut trunk);
 
         for layer in (0..batch.layers()).rev() {
             let ends_block = layer % 2 == 0;
             let (after, before) =
                 if ends_block { (&mut trunk, &mut inner) } else { (&mut inner, &mut trunk) };
-            let by_board = pass_clipping(activations[layer], after, groups);
-            for (index, sum) in by_board.iter().enumerate() {
-                totals.biases[layer * channels + index % channels] += sum;
-            }
+            let for_biases = &mut totals.biases[layer * channels..][..channels];
+            pass_clipping(activations[layer], after, for_biases.as_chunks_mut().0);
             gradient.set(&grid, after);
             if layer == 0 {
                 gradient.add_for_weights(&grid, &mut planes, 1.0, totals.stem);
@@ -214,26 +193,19 @@ pub unsafe extern "C" fn backward(batch: &Batch, arrays: &Arrays, gradients: &Ar
             reversed[layer - 1].convolve(&gradient.ringed, |cell, group, sums| {
                 add_scaled(&mut before[cell * groups + group], sums, unit);
             });
-            if let Some(pool) = batch.pool_of(layer) {
-                pool::summarize(input, &mut summaries);
-                let (weights, totals) = (&arrays.pools[pool.clone()], &mut totals.pools[pool]);
-                let pulls = pool::through_biases(weights, &summaries, &by_board, totals);
-                pool::add_gradient(input, &pulls, before);
-            }
         }
     }
 }
 
-/// Zeroes the gradient of clipped activations. Returns its sums, by board and channel.
-fn pass_clipping(activations: &[Lane<u8>], gradient: &mut [Lane<f32>], groups: usize) -> Vec<f32> {
+/// Zeroes the gradient of clipped activations, and adds the rest to `totals` by channel.
+fn pass_clipping(activations: &[Lane<u8>], gradient: &mut [Lane<f32>], totals: &mut [Lane<f32>]) {
     let pairs = gradient.as_flattened_mut().iter_mut().zip(activations.as_flattened());
     for (value, &steps) in pairs {
         *value = if steps > 0 && steps < MAX_ACTIVATION { *value } else { 0.0 };
     }
-    let sum = |board: &[Lane<f32>], group| {
-        let lanes = board[group..].iter().step_by(groups);
-        lanes.fold([0.0; GROUP], |sums, lane| from_fn(|channel| sums[channel] + lane[channel]))
-    };
-    let boards = gradient.chunks(gradient.len() / 2);
-    boards.flat_map(|board| (0..groups).flat_map(move |group| sum(board, group))).collect()
+    for cell in gradient.chunks(totals.len()) {
+        for (total, lane) in totals.iter_mut().zip(cell) {
+            *total = from_fn(|channel| total[channel] + lane[channel]);
+        }
+    }
 }

@@ -44,18 +44,6 @@ impl Convolution {
         Some(Convolution { input_groups, weights: packed, biases, scales })
     }
 
-    pub fn biases(&self) -> &[i32] {
-        &self.biases
-    }
-
-    /// Sets `shifted` to the biases plus `shifts`, within the range that is safe for a bias.
-    #[inline(always)]
-    pub fn shift_biases(&self, shifts: &[f32], shifted: &mut [i32]) {
-        for ((shifted, bias), &shift) in shifted.iter_mut().zip(&self.biases).zip(shifts) {
-            *shifted = bias.saturating_add(shift as i32).clamp(-MAX_BIAS, MAX_BIAS);
-        }
-    }
-
     /// Whether each half of a sum over one group of inputs fits 16 bits, whatever the activations.
     /// A half has the first two of every four inputs, or the last two.
     pub fn is_light(&self) -> bool {
@@ -99,10 +87,6 @@ impl Grid {
         self.width + 2
     }
 
-    pub fn cells(&self) -> usize {
-        self.width * self.height
-    }
-
     /// With the ring.
     pub fn area(&self) -> usize {
         self.stride() * (self.height + 2)
@@ -119,7 +103,6 @@ impl Grid {
 pub(in crate::net) fn convolve<L: Lanes>(
     lanes: L,
     layer: &Convolution,
-    biases: &[i32],
     grid: &Grid,
     input: &[Lane],
     output: &mut [Lane],
@@ -131,7 +114,7 @@ pub(in crate::net) fn convolve<L: Lanes>(
         let mut column = 0;
         for run in 0..runs {
             let cells = (grid.width - column) / (runs - run);
-            let strip = Strip { layer, biases, grid, input, output, residual, group, column };
+            let strip = Strip { layer, grid, input, output, residual, group, column };
             macro_rules! by_shape {
                 ($($cells:literal)*) => {
                     match cells {
@@ -155,7 +138,6 @@ pub(in crate::net) fn convolve<L: Lanes>(
 /// Some columns of every row, and some groups of the output channels.
 struct Strip<'a> {
     layer: &'a Convolution,
-    biases: &'a [i32],
     grid: &'a Grid,
     input: &'a [Lane],
     output: &'a mut [Lane],
@@ -176,9 +158,8 @@ impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> 
         reason = "plain loops over constants unroll into registers"
     )]
     fn run<L: Lanes>(self, lanes: L) {
-        let Strip { layer, biases, grid, input, output, residual, group: first_group, column } =
-            self.0;
-        let biases = &biases.as_chunks().0[first_group..][..GROUPS];
+        let Strip { layer, grid, input, output, residual, group: first_group, column } = self.0;
+        let biases = &layer.biases.as_chunks().0[first_group..][..GROUPS];
         let scales = &layer.scales.as_chunks().0[first_group..][..GROUPS];
         let weights = &layer.weights[first_group * layer.input_groups..];
 

@@ -1,4 +1,4 @@
-//! Global pooling on a couple. A board's *summary* is each channel's mean and then its maximum.
+//! What the value head reads. A board's *summary* is each channel's mean and then its maximum.
 
 use std::array::from_fn;
 
@@ -45,33 +45,4 @@ pub fn add_gradient(activations: &[Lane<u8>], pulls: &[f32], gradient: &mut [Lan
             }
         }
     }
-}
-
-/// `weights` has a row of outputs for each number of a summary.
-pub fn add_biases(weights: &[f32], summaries: &[f32], biases: &mut [f32]) {
-    let channels = biases.len() / 2;
-    for (summary, biases) in summaries.chunks(2 * channels).zip(biases.chunks_mut(channels)) {
-        for (number, row) in summary.iter().zip(weights.chunks(channels)) {
-            biases.iter_mut().zip(row).for_each(|(bias, weight)| *bias += number * weight);
-        }
-    }
-}
-
-/// The backward pass of [`add_biases`]: adds to the weights' `totals`, and returns the pulls.
-pub fn through_biases(
-    weights: &[f32],
-    summaries: &[f32],
-    gradient: &[f32],
-    totals: &mut [f32],
-) -> Vec<f32> {
-    let channels = gradient.len() / 2;
-    let mut pulls = Vec::new();
-    for (summary, gradient) in summaries.chunks(2 * channels).zip(gradient.chunks(channels)) {
-        let rows = weights.chunks(channels).zip(totals.chunks_mut(channels));
-        for (number, (row, totals)) in summary.iter().zip(rows) {
-            totals.iter_mut().zip(gradient).for_each(|(total, pull)| *total += number * pull);
-            pulls.push(row.iter().zip(gradient).map(|(weight, pull)| weight * pull).sum());
-        }
-    }
-    pulls
 }
