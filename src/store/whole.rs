@@ -40,11 +40,14 @@ pub(crate) fn check_writable(path: &Path) -> Result<(), FileError> {
 /// The hidden file and the one that it is to replace. `None` for a device or a pipe, such as
 /// /dev/stdout, since a rename would put a plain file in its place.
 fn begin(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
-    match path.metadata() {
+    let permissions = match path.metadata() {
         Ok(found) if found.is_dir() => return Err(io::Error::other("it is a folder")),
         Ok(found) if !found.is_file() => return Ok(None),
-        _ => {}
-    }
+        Ok(found) if found.permissions().readonly() => {
+            return Err(io::Error::other("it is read-only"));
+        }
+        found => found.ok().map(|found| found.permissions()),
+    };
     let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
     if folder.is_some_and(|folder| folder.try_exists().is_ok_and(|exists| !exists)) {
@@ -55,6 +58,10 @@ fn begin(path: &Path) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
         .prefix(".hein-")
         .suffix(".part")
         .make_in(folder.unwrap_or(Path::new(".")), |name| std::fs::File::create_new(name))?;
+    if let Some(permissions) = permissions {
+        // Some file systems have no permissions, which is no reason to stop.
+        let _ = part.as_file().set_permissions(permissions);
+    }
     Ok(Some((part, target)))
 }
 
@@ -70,6 +77,22 @@ mod tests {
         write_whole(&path, b"second").unwrap();
         assert_eq!(std::fs::read(&path).unwrap(), b"second");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_private_file_stays_private_and_a_read_only_one_is_kept() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.txt");
+        let set_mode = |mode| std::fs::set_permissions(&path, PermissionsExt::from_mode(mode));
+        write_whole(&path, b"first").unwrap();
+        set_mode(0o600).unwrap();
+        write_whole(&path, b"second").unwrap();
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        set_mode(0o444).unwrap();
+        assert!(write_whole(&path, b"third").unwrap_err().to_string().contains("read-only"));
+        assert_eq!(std::fs::read(&path).unwrap(), b"second");
     }
 
     #[test]

@@ -122,8 +122,13 @@ impl Manifest {
             return Err(MatchError::content(path, problem));
         }
         let manifest: Manifest = serde_json::from_slice(bytes).map_err(damaged)?;
-        if manifest.settings.engines.len() < 2 {
+        let Settings { engines, gauntlet, .. } = &manifest.settings;
+        if engines.len() < 2 {
             return Err(MatchError::content(path, "it names fewer than two engines"));
+        }
+        // The tally has a row for each two engines that meet.
+        if engines.len() > 1000 && !gauntlet {
+            return Err(MatchError::content(path, "a round robin has 1000 engines at most"));
         }
         Ok(manifest)
     }

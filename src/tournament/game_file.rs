@@ -96,7 +96,8 @@ fn property<T>(root: &Node, name: &str, read: impl Fn(&str) -> Option<T>) -> Res
 
 fn read_usage(text: &str) -> Option<Usage> {
     let mut words = text.split_whitespace();
-    let time = |word: &str| word.parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0);
+    // The bound keeps the sum over a match finite.
+    let time = |word: &str| word.parse().ok().filter(|it: &f64| (0.0..=1e15).contains(it));
     Some(Usage {
         seconds: time(words.next()?)?,
         moves: words.next()?.parse::<u32>().ok()?.into(),

@@ -91,7 +91,11 @@ fn damage_is_named_and_nothing_is_overwritten() {
         assert_fails(arena.command("--report out"), 1, &["game-000001.sgf"]);
         assert_eq!(arena.read("out/game-000001.sgf"), damaged);
     }
-    for (manifest, cause) in [("{\"version\": 2}", "version 2"), ("{", "match.json")] {
+    let crowd = format!("\"engines\": [{}", r#"{"name":"","command":[],"setup":[]},"#.repeat(999));
+    let crowded = arena.read("out/match.json").replace("\"engines\": [", &crowd);
+    let manifests =
+        [("{\"version\": 2}", "version 2"), ("{", "match.json"), (&crowded, "1000 engines")];
+    for (manifest, cause) in manifests {
         arena.write("out/match.json", manifest);
         assert_fails(command(), 1, &[cause]);
     }
