@@ -11,6 +11,7 @@ mod node;
 mod report;
 mod select;
 mod tree;
+mod twins;
 mod worker;
 
 pub(crate) use driver::{EvaluatorFactory, Search};
