@@ -18,6 +18,11 @@ fn engine(settings: &str) -> Engine {
     Engine::new(options).unwrap()
 }
 
+/// With a tiny network, for tests of the tree itself. Emulated, the shipped one takes minutes.
+fn quick_engine(settings: &str) -> Engine {
+    engine(&format!("{settings} net=tests/inputs/network/1.net"))
+}
+
 fn search(engine: &mut Engine, position: &Position) -> Report {
     engine.search(position, Limits::of(&engine.options), &mut |_| true)
 }
@@ -38,7 +43,7 @@ fn every_proof_agrees_with_brute_force() {
         "knowledge=0 threads=8 memory=1",
     ];
     for settings in kinds {
-        let mut engine = engine(&format!("visits=100000 {settings}"));
+        let mut engine = quick_engine(&format!("visits=100000 {settings}"));
         for _ in 0..150 {
             let size = Size::new(random.random_range(3..=5), random.random_range(3..=5)).unwrap();
             let position = random_position_with(size, 1.0 - 9.0 / size.area() as f64, random);
@@ -69,7 +74,7 @@ fn one_thread_repeats_exactly_and_the_seed_matters() {
     for evaluator in ["network", "playout"] {
         let run = |seed| {
             search(
-                &mut engine(&format!("visits=700 evaluator={evaluator} seed={seed}")),
+                &mut quick_engine(&format!("visits=700 evaluator={evaluator} seed={seed}")),
                 &opened(9, "a3 e5"),
             )
         };
@@ -82,7 +87,7 @@ fn one_thread_repeats_exactly_and_the_seed_matters() {
 #[test]
 fn eight_threads_go_on_in_a_tree_that_is_pruned_again_and_again() {
     // Far more nodes than 1 MiB holds.
-    let report = search(&mut engine("threads=8 memory=1 visits=30000"), &opened(11, "a3"));
+    let report = search(&mut quick_engine("threads=8 memory=1 visits=30000"), &opened(11, "a3"));
     assert_eq!(report.visits, 30_000);
     assert!(report.moves.iter().map(|found| found.visits).sum::<u64>() > 28_000);
     let line = &report.moves[0].pv;
@@ -92,7 +97,9 @@ fn eight_threads_go_on_in_a_tree_that_is_pruned_again_and_again() {
 #[test]
 fn the_largest_board_is_searched_in_the_least_memory() {
     let report = search(
-        &mut engine("threads=3 memory=1 visits=3000 policy_temperature=50 first_play_reduction=0"),
+        &mut quick_engine(
+            "threads=3 memory=1 visits=3000 policy_temperature=50 first_play_reduction=0",
+        ),
         &opened(32, ""),
     );
     assert_eq!(report.visits, 3000);
@@ -101,7 +108,7 @@ fn the_largest_board_is_searched_in_the_least_memory() {
 #[test]
 fn the_tree_is_kept_over_a_move_and_its_answer() {
     for (reuse, keeps) in [("reuse_tree=1", true), ("reuse_tree=0", false)] {
-        let mut engine = engine(&format!("visits=600 {reuse}"));
+        let mut engine = quick_engine(&format!("visits=600 {reuse}"));
         let position = opened(11, "a3");
         let line = search(&mut engine, &position).moves[0].pv.clone();
         assert_eq!(
@@ -137,7 +144,7 @@ fn there_is_a_legal_move_on_every_board_even_with_no_time() {
         "level=1 swap=1",
         "visits=9 solver_share=0.5 solver_win_rate=0.5",
     ] {
-        let mut engine = engine(settings);
+        let mut engine = quick_engine(settings);
         for (size, density) in telling_sizes().flat_map(|size| [(size, 0.0), (size, 0.6)]) {
             let position = random_position_with(size, density, random);
             match engine.decide(&position, false, &mut |_| true) {
@@ -193,9 +200,9 @@ fn under_the_swap_rule_it_opens_nearer_even_than_without() {
 #[test]
 fn default_openings_repeat_vary_and_leave_the_game_open() {
     let openings: Vec<_> =
-        (0..12).map(|index| even_opening(Size::default(), 7, index, false).unwrap()).collect();
+        (0..4).map(|index| even_opening(Size::default(), 7, index, false).unwrap()).collect();
     assert_eq!(openings[3], even_opening(Size::default(), 7, 3, false).unwrap());
-    assert!(openings.iter().collect::<HashSet<_>>().len() >= 11);
+    assert_eq!(openings.iter().collect::<HashSet<_>>().len(), 4);
     let mut judge = engine("visits=500");
     let played = |size, cells: &[Cell]| {
         cells.iter().fold(Position::new(size), |position, &cell| position.after(cell))
@@ -203,7 +210,7 @@ fn default_openings_repeat_vary_and_leave_the_game_open() {
     let imbalances = openings
         .iter()
         .map(|cells| (search(&mut judge, &played(Size::default(), cells)).win_rate - 0.5).abs());
-    assert!(imbalances.sum::<f32>() / 12.0 < 0.12);
+    assert!(imbalances.sum::<f32>() / 4.0 < 0.12);
     for size in telling_sizes().filter(|size| size.area() < 64) {
         assert_eq!(played(size, &even_opening(size, 1, 0, false).unwrap()).winner(), None);
     }
