@@ -86,8 +86,9 @@ fn one_thread_repeats_exactly_and_the_seed_matters() {
 
 #[test]
 fn eight_threads_go_on_in_a_tree_that_is_pruned_again_and_again() {
-    // Far more nodes than 1 MiB holds.
-    let report = search(&mut quick_engine("threads=8 memory=1 visits=30000"), &opened(11, "a3"));
+    // Far more nodes than 1 MiB holds, and a sharp policy for a long line.
+    let settings = "threads=8 memory=1 visits=30000 policy_temperature=0.2";
+    let report = search(&mut quick_engine(settings), &opened(11, "a3"));
     assert_eq!(report.visits, 30_000);
     assert!(report.moves.iter().map(|found| found.visits).sum::<u64>() > 28_000);
     let line = &report.moves[0].pv;
