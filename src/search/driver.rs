@@ -10,7 +10,6 @@ use super::cache::Cache;
 use super::node::Node;
 use super::select::Selector;
 use super::tree::Tree;
-use super::twins::Twins;
 use super::worker::{Shared, Worker};
 use super::{Evaluator, Proof, RootView, Scope, Settings};
 use crate::game::{Cell, Position, Size};
@@ -23,8 +22,6 @@ type Watch<'a> = dyn FnMut(&RootView) -> Option<Duration> + 'a;
 
 /// One part in this many of the memory is the cache.
 const CACHE_SHARE: usize = 5;
-/// One part in this many of the cache's share is the table of twins.
-const TWINS_SHARE: usize = 8;
 /// What a root with all the moves of the largest board needs, with room to search below it.
 const LEAST_BYTES: usize = 256 << 10;
 
@@ -38,7 +35,6 @@ pub(crate) struct Search {
 struct State {
     tree: Tree,
     cache: Cache,
-    twins: Twins,
     selector: Selector,
     position: Position,
     /// The root is proven lost, though its node is searched as if it were not.
@@ -47,8 +43,7 @@ struct State {
 
 impl State {
     fn shared<'a>(&'a self, stop: &'a AtomicBool) -> Shared<'a> {
-        let State { tree, cache, twins, selector, .. } = self;
-        Shared { tree, cache, twins, selector, stop }
+        Shared { tree: &self.tree, cache: &self.cache, selector: &self.selector, stop }
     }
 
     fn root(&self) -> Node<'_> {
@@ -70,11 +65,9 @@ impl Search {
         let bytes = bytes.max(LEAST_BYTES);
         let position = Position::new(Size::default());
         let workers = (0..threads).map(|_| Worker::new(factory(position.size()))).collect();
-        let cache_bytes = bytes / CACHE_SHARE;
         let state = State {
-            tree: Tree::new(bytes - cache_bytes),
-            cache: Cache::new(cache_bytes - cache_bytes / TWINS_SHARE),
-            twins: Twins::new(cache_bytes / TWINS_SHARE),
+            tree: Tree::new(bytes - bytes / CACHE_SHARE),
+            cache: Cache::new(bytes / CACHE_SHARE),
             selector: Selector::new(settings),
             position,
             known_lost: false,
@@ -134,7 +127,6 @@ impl Search {
 
     fn make_root(&mut self, scope: Scope) {
         self.state.tree.clear();
-        self.state.twins.clear();
         let stop = AtomicBool::new(false);
         let root = self.workers[0].make_root(self.state.shared(&stop), scope);
         let address = root.expect("an empty tree has room for a root").address;

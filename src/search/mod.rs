@@ -11,7 +11,6 @@ mod node;
 mod report;
 mod select;
 mod tree;
-mod twins;
 mod worker;
 
 pub(crate) use driver::{EvaluatorFactory, Search};

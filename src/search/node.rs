@@ -93,12 +93,6 @@ impl<'tree> Node<'tree> {
         self.proof().map_or((sum / visits).clamp(-1.0, 1.0), Proof::value)
     }
 
-    /// The value of one more visit that brings the mean nearest to `wanted`.
-    pub fn value_towards(self, wanted: f32) -> f32 {
-        let (visits, _, sum) = self.statistics();
-        (wanted * (visits + 1.0) - sum).clamp(-1.0, 1.0)
-    }
-
     pub fn begin_visit(self) {
         self.word(COUNTS).fetch_add(UNDER_WAY, Relaxed);
     }
@@ -146,7 +140,7 @@ impl<'tree> Node<'tree> {
         );
     }
 
-    /// The node's value before any search: the evaluator's, or a twin's.
+    /// What the evaluator made of the node, before any search.
     pub fn first_value(self) -> f32 {
         f32::from_bits((self.word(ESTIMATE).load(Relaxed) >> 32) as u32)
     }

@@ -6,21 +6,17 @@ use super::cache::{Cache, Cached};
 use super::node::{Edge, EdgeData, Node, Seed, Task};
 use super::select::{Choice, Selector, proof_from_children};
 use super::tree::Tree;
-use super::twins::{Twin, Twins};
 use super::{Evaluator, Examined, Leaf, Proof, Scope};
 use crate::game::{Color, Position, stone_key, turn_key};
 
 /// The moves that a new node gets edges for.
 const HEAD_EDGES: usize = 7;
-/// It takes three moves to reach a position in two orders.
-const LEAST_TWIN_DEPTH: usize = 3;
 
 /// What the workers share.
 #[derive(Clone, Copy)]
 pub(super) struct Shared<'a> {
     pub tree: &'a Tree,
     pub cache: &'a Cache,
-    pub twins: &'a Twins,
     pub selector: &'a Selector,
     pub stop: &'a AtomicBool,
 }
@@ -102,7 +98,7 @@ impl Worker {
         let mut value = self.descend(shared, root, first);
 
         let mut child_is_proven = true;
-        for (depth, &(address, key)) in self.line.iter().enumerate().rev() {
+        for &(address, key) in self.line.iter().rev() {
             let node = Node { address, ..root };
             if child_is_proven {
                 if node.proof().is_none()
@@ -113,15 +109,12 @@ impl Worker {
                 child_is_proven = node.proof().is_some();
             }
             node.end_visit(value);
-            if depth >= LEAST_TWIN_DEPTH {
-                shared.twins.offer(key, Twin { visits: node.visits(), mean: node.value() });
-            }
             value = value.map(|value| -value);
         }
         value.is_some()
     }
 
-    /// Walks down to a new leaf, a proof or a node that lags its twin. Returns the value for the last node of `line`.
+    /// Walks down to a new leaf or a proof. Returns the value for the last node of `line`.
     fn descend<'a>(
         &mut self,
         shared: Shared<'a>,
@@ -141,11 +134,6 @@ impl Worker {
             let edge = loop {
                 if let Some(proof) = node.proof() {
                     return Some(proof.value());
-                }
-                if self.path.len() >= LEAST_TWIN_DEPTH
-                    && let Some(twin) = shared.twins.ahead_of(key, node.visits())
-                {
-                    return Some(node.value_towards(twin.mean));
                 }
                 match forced.take().map_or_else(|| shared.selector.choose(node), Choice::Edge) {
                     Choice::Edge(edge) => break edge,
@@ -168,12 +156,7 @@ impl Worker {
     /// Makes the child of an edge, and returns its value.
     fn expand(&mut self, shared: Shared, edge: Edge, key: u64) -> Option<f32> {
         edge.claim().then_some(())?;
-        let mut cached = self.look_up(shared, key);
-        if let (Leaf::Estimate(value), Some(twin)) =
-            (&mut cached.leaf, shared.twins.ahead_of(key, 1))
-        {
-            *value = twin.mean;
-        }
+        let cached = self.look_up(shared, key);
         let child = self.make_node(shared, cached, HEAD_EDGES);
         edge.publish(child);
         child.map(Node::first_value)
