@@ -21,6 +21,7 @@ pub(in crate::net) struct Convolution {
     weights: Vec<GroupWeights>,
     biases: Vec<i32>,
     scales: Vec<f32>,
+    is_light: bool,
 }
 
 impl Convolution {
@@ -41,27 +42,31 @@ impl Convolution {
             let tiles = &mut packed[output / GROUP * input_groups + input / GROUP][tap];
             tiles[input % GROUP / 4].0[output % GROUP][input % 4] = weight;
         }
-        Some(Convolution { input_groups, weights: packed, biases, scales })
+        let is_light = packed.iter().all(sums_fit_16_bits);
+        Some(Convolution { input_groups, weights: packed, biases, scales, is_light })
     }
 
-    /// Whether each half of a sum over one group of inputs fits 16 bits, whatever the activations.
-    /// A half has the first two of every four inputs, or the last two.
+    /// Whether AVX2 may keep this layer's sums over one group of inputs in 16 bits.
     pub fn is_light(&self) -> bool {
-        let fits = |tiles: &GroupWeights, output: usize, half: usize| {
-            let pairs = tiles.as_flattened().iter().map(|tile| &tile.0[output][2 * half..][..2]);
-            let products =
-                pairs.flatten().map(|&weight| i32::from(weight) * i32::from(MAX_ACTIVATION));
-            let (least, most) = products
-                .fold((0, 0), |(least, most), term| (least + term.min(0), most + term.max(0)));
-            i16::try_from(least).is_ok() && i16::try_from(most).is_ok()
-        };
-        let halves = || (0..GROUP).flat_map(|output| [(output, 0), (output, 1)]);
-        self.weights.iter().all(|tiles| halves().all(|(output, half)| fits(tiles, output, half)))
+        self.is_light
     }
 
     pub fn weight_count(&self) -> usize {
         self.weights.len() * size_of::<GroupWeights>()
     }
+}
+
+/// Whether each half of a sum over one group of inputs fits, whatever the activations.
+/// A half has the first two of every four inputs, or the last two.
+fn sums_fit_16_bits(tiles: &GroupWeights) -> bool {
+    let fits = |output: usize, half: usize| {
+        let pairs = tiles.as_flattened().iter().map(|tile| &tile.0[output][2 * half..][..2]);
+        let products = pairs.flatten().map(|&weight| i32::from(weight) * i32::from(MAX_ACTIVATION));
+        let (least, most) =
+            products.fold((0, 0), |(least, most), term| (least + term.min(0), most + term.max(0)));
+        i16::try_from(least).is_ok() && i16::try_from(most).is_ok()
+    };
+    (0..GROUP).all(|output| fits(output, 0) && fits(output, 1))
 }
 
 /// The shape of the planes, and which way round the network looks at them.
