@@ -1,7 +1,7 @@
 //! Random openings for self-play. Left alone it narrows to a few lines; but most random positions
 //! are decided already and teach little, so the last stones are chosen to even the game out.
 
-use rand::seq::IteratorRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, RngExt};
 
 use crate::engine::{first_look, plausible_move};
@@ -14,6 +14,12 @@ const SINGLE_STONE_SHARE: f64 = 0.15;
 const TRIES: usize = 16;
 const MOST_BALANCING_STONES: usize = 3;
 const EVEN_ENOUGH: f32 = 0.3;
+/// The share of the other games that the policy alone plays on, until up to this much of the board
+/// is full. A search finds most of the network's errors late in a game.
+const LATE_START_SHARE: f64 = 0.75;
+const LATEST_START: f64 = 0.3;
+/// The policy hands over to the search once the value is this far from 0.
+const UNEVEN: f32 = 0.55;
 
 pub(super) fn random_opening(search: &mut Search, size: Size, random: &mut impl Rng) -> Vec<Cell> {
     // Too few stones for either colour to connect.
@@ -42,7 +48,31 @@ pub(super) fn random_opening(search: &mut Search, size: Size, random: &mut impl 
             break;
         }
     }
+
+    if balancing_stones > 0 && random.random_bool(LATE_START_SHARE) {
+        let stones = (random.random_range(0.0..LATEST_START) * size.area() as f64) as usize;
+        while cells.len() < stones {
+            let Some(cell) = levelling_move(search, &position, random) else { break };
+            position = position.after(cell);
+            if position.winner().is_some() {
+                break;
+            }
+            cells.push(cell);
+        }
+    }
     cells
+}
+
+/// The likeliest move for a side that is behind, and one drawn from the policy for the leader.
+fn levelling_move(search: &mut Search, position: &Position, random: &mut impl Rng) -> Option<Cell> {
+    let view = first_look(search, position);
+    let moves: Vec<_> = view.moves().collect();
+    let chosen = match view.first_value() {
+        value if value.abs() > UNEVEN => None,
+        ..0.0 => moves.first(),
+        _ => moves.choose_weighted(random, |found| found.prior).ok(),
+    };
+    chosen.map(|found| found.cell)
 }
 
 /// The move that leaves the value nearest 0, among a few, and how near.
