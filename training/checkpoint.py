@@ -10,7 +10,7 @@ from torch import Tensor
 
 from model import Network, Shape
 
-VERSION = 2
+VERSION = 3
 # What PyTorch's batch norm adds to a variance.
 NORM_EPSILON = 1e-5
 

@@ -49,14 +49,16 @@ def in_parts(boards: int, job: Callable[[slice], T]) -> list[T]:
 
 class Tower(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, planes: Tensor, *weights: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        context: Any, planes: Tensor, floods: int, *weights: Tensor
+    ) -> tuple[Tensor, Tensor]:
         boards, height, width = len(planes), planes.shape[1] - 2, planes.shape[2] - 2
         layers, channels = weights[2].shape
         weights = tuple(array.contiguous() for array in weights)
         activations = torch.empty(boards, layers * height * width * channels, dtype=torch.uint8)
         trunk = torch.empty(boards, height * width, channels)
         summaries = torch.empty(boards, 2 * channels)
-        shape = (width, height, channels, layers // 2)
+        shape = (width, height, channels, layers // 2, floods)
 
         def batch(part: slice) -> object:
             return words(len(planes[part]) // 2, *shape, planes[part], activations[part])
@@ -80,12 +82,12 @@ class Tower(torch.autograd.Function):
 
         parts = in_parts(len(pulls[0]), gradients)
         stem, tower, biases = (sum(rest, first) for first, *rest in zip(*parts, strict=True))
-        return None, stem.view(stem.mT.shape).mT, tower.view(tower.mT.shape).mT, biases
+        return None, None, stem.view(stem.mT.shape).mT, tower.view(tower.mT.shape).mT, biases
 
 
-def run(planes: Tensor, *weights: Tensor) -> tuple[Tensor, Tensor]:
+def run(planes: Tensor, floods: int, *weights: Tensor) -> tuple[Tensor, Tensor]:
     """What `model.float_tower` gives, but for rounding."""
     count = len(planes)
     even = torch.cat([planes, planes[: count % 2]]).to(torch.int16).contiguous()
-    trunk, summaries = Tower.apply(even, *weights)  # type: ignore[no-untyped-call]
+    trunk, summaries = Tower.apply(even, floods, *weights)  # type: ignore[no-untyped-call]
     return (trunk[:count], summaries[:count]) if count % 2 else (trunk, summaries)

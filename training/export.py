@@ -9,7 +9,7 @@ from torch import Tensor
 from model import ACTIVATION_RANGE, Network
 from quantize import byte_unit, light_unit
 
-HEADER = b"HEIN-NET" + struct.pack("<I", 1)
+HEADER = b"HEIN-NET" + struct.pack("<I", 2)
 # What one step of an 8-bit activation is worth.
 ACTIVATION_UNIT = ACTIVATION_RANGE / 127
 
@@ -33,7 +33,7 @@ def encode(network: Network) -> bytes:
     stem, tower, biases = (array.detach() for array in network.tower_weights())
     parts = [
         HEADER,
-        struct.pack("<3I", shape.channels, shape.blocks, shape.hidden),
+        struct.pack("<3IQ", shape.channels, shape.blocks, shape.hidden, shape.floods),
         encode_convolution(stem, biases[0], byte_unit(stem), 1.0),
     ]
     for layer in zip(tower, biases[1:], light_unit(tower), strict=True):

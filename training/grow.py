@@ -1,32 +1,55 @@
 """Writes a checkpoint with more channels or blocks that computes what the old one did."""
 
 import argparse
+import subprocess
 import sys
 from pathlib import Path
 
 import torch
 
 from checkpoint import load_checkpoint, save_checkpoint
-from model import TAPS, Network, Shape
+from first_floods import aim_flood
+from model import FLOOD_CHANNELS, TAPS, Network, Shape
+from window import Samples, read_samples
+
+HERE = Path(__file__).resolve().parent
+# A new block whose last gains are 0 gets no gradient, and stays unused for thousands of steps.
+NEW_GAINS = (1.0, 0.4)
 
 
 @torch.no_grad()
-def grown(old: Network, channels: int, blocks: int) -> Network:
-    """New channels feed nothing at first, and new blocks add nothing. Those go between the old."""
+def grown(old: Network, channels: int, blocks: int, flood_on: Samples | None = None) -> Network:
+    """New channels feed nothing at first, and new blocks add nothing. Those go between the old.
+
+    With `flood_on` the new blocks get floods, which are fitted to those positions.
+    """
     was = old.shape
     if channels < was.channels or blocks < was.blocks:
         raise ValueError(f"{channels}x{blocks} is smaller than {was.channels}x{was.blocks}")
+    if flood_on is not None and channels < 2 * FLOOD_CHANNELS:
+        raise ValueError(f"a flood needs {2 * FLOOD_CHANNELS} channels")
     places = [(block + 1) * blocks // was.blocks - 1 for block in range(was.blocks)]
-    shape = Shape(channels, blocks, was.hidden)
-    new, kept = Network(shape), slice(was.channels)
+    added = [block for block in range(blocks) if block not in places]
+    floods = [place for block, place in enumerate(places) if was.has_flood(block)]
+    floods += [] if flood_on is None else added
+    new = Network(Shape(channels, blocks, was.hidden, sum(1 << block for block in floods)))
+    new.gains[1::2], new.gains[2::2] = NEW_GAINS[0], 0
+    copy_into(new, old, places)
+    for block in added:
+        if flood_on is not None:
+            aim_flood(new, block, flood_on)
+        make_twins(new, block)
+    return new
+
+
+def copy_into(new: Network, old: Network, places: list[int]) -> None:
+    kept = slice(old.shape.channels)
 
     def widened(rows: torch.Tensor, groups: int) -> torch.Tensor:
         """Pads each group of inputs in a row with zeros."""
-        padding = (0, shape.channels - was.channels)
+        padding = (0, new.shape.channels - old.shape.channels)
         return torch.nn.functional.pad(torch.unflatten(rows, -1, (groups, -1)), padding).flatten(-2)
 
-    new.gains[2::2] = 0
-    new.gains[1::2] = old.gains[1::2].abs().median() / 2
     new.stem[kept], new.gains[0, kept], new.biases[0, kept] = old.stem, old.gains[0], old.biases[0]
     for block, place in enumerate(places):
         for source, target in ((2 * block, 2 * place), (2 * block + 1, 2 * place + 1)):
@@ -36,20 +59,38 @@ def grown(old: Network, channels: int, blocks: int) -> Network:
     new.policy.weight[:] = widened(old.policy.weight, 1)
     new.hidden.weight[:], new.hidden.bias[:] = widened(old.hidden.weight, 2), old.hidden.bias
     new.value.load_state_dict(old.value.state_dict())
-    return new
+
+
+def make_twins(network: Network, block: int) -> None:
+    """Makes a block's inner channels equal in pairs that cancel, until training parts them."""
+    first, second = 2 * block, 2 * block + 1
+    for array in (network.tower[first], network.gains[1 + first], network.biases[1 + first]):
+        array[1::2] = array[::2]
+    network.tower[second, :, 1::2] = -network.tower[second, :, ::2]
+    network.gains[1 + second] = NEW_GAINS[1]
+    network.normalize()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("old", type=Path)
-    parser.add_argument("new", type=Path)
-    parser.add_argument("--channels", type=int, choices=range(16, 257, 16), required=True)
-    parser.add_argument("--blocks", type=int, required=True)
+    add = parser.add_argument
+    add("old", type=Path)
+    add("new", type=Path)
+    add("--channels", type=int, choices=range(16, 257, 16), required=True)
+    add("--blocks", type=int, required=True)
+    add("--floods", type=Path, metavar="GAMES", help="give new blocks floods, fitted to this file")
+    add("--hein", type=Path, default=HERE.parent / "target/release/hein", help="the engine")
     arguments = parser.parse_args()
     try:
         old, progress = load_checkpoint(arguments.old)
-        save_checkpoint(arguments.new, grown(old, arguments.channels, arguments.blocks), progress)
-    except (OSError, ValueError) as error:
+        flood_on = None
+        if arguments.floods:
+            flood_on = max(read_samples(arguments.hein, arguments.floods), key=len, default=None)
+            if flood_on is None:
+                raise ValueError(f"{arguments.floods} has no positions")
+        new = grown(old, arguments.channels, arguments.blocks, flood_on)
+        save_checkpoint(arguments.new, new, progress)
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(f"grow.py: {error}")
 
 

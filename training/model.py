@@ -11,6 +11,9 @@ import cpu_tower
 PLANES = 16
 EMPTY_PLANE = 2
 TAPS = 7
+# From the upper left corner of a 3x3 square to the neighbours of its centre.
+NEIGHBOURS = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)]
+FLOOD_CHANNELS = 16
 # Activations are clipped here, so that seven bits can hold them.
 ACTIVATION_RANGE = 6.0
 
@@ -20,6 +23,11 @@ class Shape:
     channels: int = 32
     blocks: int = 6
     hidden: int = 64
+    # A bit for each block that has a flood between its layers.
+    floods: int = 0
+
+    def has_flood(self, block: int) -> bool:
+        return self.floods >> block & 1 == 1
 
 
 class Network(nn.Module):
@@ -55,22 +63,24 @@ class Network(nn.Module):
         `quick` takes the CPU tower, which rounds as the engine does.
         """
         run_tower = cpu_tower.run if quick else float_tower
-        trunk, summaries = run_tower(planes, *self.tower_weights())
+        trunk, summaries = run_tower(planes, self.shape.floods, *self.tower_weights())
         with torch.autocast(planes.device.type, enabled=False):
             win = self.value(functional.relu(self.hidden(summaries)))
             return self.policy(trunk).squeeze(2), win.squeeze(1)
 
 
 def float_tower(
-    planes: Tensor, stem: Tensor, tower: Tensor, biases: Tensor
+    planes: Tensor, floods: int, stem: Tensor, tower: Tensor, biases: Tensor
 ) -> tuple[Tensor, Tensor]:
     """The trunk by position, cell and channel, and its summaries."""
     bits = planes[..., None] >> torch.arange(PLANES, device=planes.device) & 1
     # The input has a ring round the board, which takes the place of padding.
     trunk = clip(convolve(bits.float().permute(0, 3, 1, 2), stem, biases[0], padding=0))
     for block in range(len(tower) // 2):
-        inner = convolve(trunk, tower[2 * block], biases[2 * block + 1])
-        trunk = clip(trunk + convolve(clip(inner), tower[2 * block + 1], biases[2 * block + 2]))
+        inner = clip(convolve(trunk, tower[2 * block], biases[2 * block + 1]))
+        if floods >> block & 1:
+            inner = flood(inner)
+        trunk = clip(trunk + convolve(inner, tower[2 * block + 1], biases[2 * block + 2]))
     return trunk.permute(0, 2, 3, 1).flatten(1, 2).float(), summarize(trunk)
 
 
@@ -80,6 +90,19 @@ def convolve(inputs: Tensor, weights: Tensor, biases: Tensor, padding: int = 1) 
     square = functional.pad(weights.view(outputs, TAPS, -1), (0, 0, 1, 1))
     kernel = square.view(outputs, 3, 3, -1).permute(0, 3, 1, 2)
     return functional.conv2d(inputs, kernel, biases, padding=padding)
+
+
+def flood(inner: Tensor) -> Tensor:
+    """Raises each level to its highest neighbour's less its own cell's cost, until none rises."""
+    levels, costs = inner[:, :FLOOD_CHANNELS], inner[:, FLOOD_CHANNELS : 2 * FLOOD_CHANNELS]
+    height, width = inner.shape[2:]
+    while True:
+        ringed = functional.pad(levels, (1, 1, 1, 1))
+        around = [ringed[:, :, y : y + height, x : x + width] for y, x in NEIGHBOURS]
+        offers = torch.stack(around).max(0).values - costs
+        if not (offers > levels).any():
+            return torch.cat([levels, inner[:, FLOOD_CHANNELS:]], 1)
+        levels = torch.where(offers > levels, offers, levels)
 
 
 def clip(activations: Tensor) -> Tensor:

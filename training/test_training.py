@@ -13,8 +13,9 @@ import torch
 import cpu_tower
 import export
 from checkpoint import Progress, load_checkpoint
+from first_floods import aim_flood, wanted_channels
 from grow import grown
-from model import EMPTY_PLANE, Network, Shape
+from model import EMPTY_PLANE, Network, Shape, convolve, float_tower
 from quantize import LIGHT_SUM, light_unit
 from trainer import Trainer
 from window import Samples, Window, read_samples
@@ -39,8 +40,9 @@ def test_the_shipped_file_is_the_export_of_the_shipped_weights():
     assert (exported != shipped).mean() < 0.01
 
 
-def test_a_checkpoint_of_version_1_plays_as_its_own_release_exported_it(tmp_path):
-    network, progress = load_checkpoint(ROOT / "tests/stored/checkpoint-1.pt")
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_checkpoint_plays_as_its_own_release_exported_it(tmp_path, version):
+    network, progress = load_checkpoint(ROOT / f"tests/stored/checkpoint-{version}.pt")
     (tmp_path / "new.net").write_bytes(export.encode(network))
     command = [HEIN, "--net", tmp_path / "new.net", "--seed", "1"]
     found = subprocess.check_output(command, input="boardsize 5\nplay b b2\nkata-raw-nn", text=True)
@@ -51,7 +53,7 @@ def test_a_checkpoint_of_version_1_plays_as_its_own_release_exported_it(tmp_path
 
 def random_network():
     torch.manual_seed(1)
-    return Network(Shape(32, 2))
+    return Network(Shape(32, 2, floods=0b10))
 
 
 def distance(found, wanted):
@@ -71,14 +73,33 @@ def test_the_cpu_tower_agrees_with_pytorch_forwards_and_backwards(blocks, thread
     assert max(distances[:2]) < 0.1 and max(distances) < 0.25
 
 
-def test_a_grown_network_computes_what_the_old_one_did(blocks):
+@pytest.mark.parametrize("floods", [0b10000, 0b11101])
+def test_a_grown_network_computes_what_the_old_one_did(blocks, floods):
     old = random_network()
-    new = grown(old, channels=48, blocks=5)
-    assert (new.shape.channels, new.shape.blocks) == (48, 5)
+    new = grown(old, channels=48, blocks=5, flood_on=blocks[1] if floods & 1 else None)
+    assert new.shape == Shape(48, 5, floods=floods)
     for found, wanted in zip(new(blocks[0].inputs()), old(blocks[0].inputs()), strict=True):
         assert distance(found, wanted) < 1e-4
     with pytest.raises(ValueError, match="smaller"):
         grown(old, channels=16, blocks=5)
+
+
+def test_every_layer_of_a_grown_network_gets_a_gradient(blocks):
+    new = grown(random_network(), channels=32, blocks=4, flood_on=blocks[1])
+    new(blocks[0].inputs())[1].sum().backward()
+    sizes = new.tower.grad.norm(dim=(1, 2))
+    assert sizes.min() > 0.01 * sizes.max()
+
+
+def test_a_new_flood_starts_near_its_wanted_levels_and_costs(blocks):
+    network, planes = random_network(), blocks[1].inputs()
+    aim_flood(network, 0, blocks[1])
+    stem, tower, biases = network.tower_weights()
+    trunk = float_tower(planes, 0, stem, tower[:0], biases)[0]
+    boards = trunk.mT.unflatten(2, (planes.shape[1] - 2, -1))
+    inner = convolve(boards, tower[0], biases[1])
+    for channel, wanted in wanted_channels(planes).items():
+        assert distance(inner[:, channel].flatten(), wanted) < 0.5
 
 
 def test_rounded_weights_are_light_and_no_coarser_than_they_must_be():

@@ -18,7 +18,7 @@ MOMENTUM = 0.95
 # In a step a row of the tower turns by about this many radians for each unit of the rate.
 TURN = 2.0
 # The playing network is an average over about this many steps.
-AVERAGE_STEPS = 200
+AVERAGE_STEPS = 400
 # The optimisers start empty after every load, so the rate rises over this many steps.
 WARM_UP_STEPS = 50
 

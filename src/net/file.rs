@@ -3,13 +3,14 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::Network;
 use super::features::PLANES;
+use super::flood::FLOOD_CHANNELS;
 use super::heads::Heads;
 use super::kernels::{Convolution, GROUP, TAPS};
+use super::{Block, Network};
 use crate::store::{ByteReader, FileError, Format, FormatError};
 
-const FORMAT: Format = Format { name: "network", magic: *b"HEIN-NET", version: 1 };
+const FORMAT: Format = Format { name: "network", magic: *b"HEIN-NET", version: 2 };
 const MAX_CHANNELS: usize = 256;
 const MAX_BLOCKS: usize = 64;
 const MAX_HIDDEN: usize = 1024;
@@ -31,19 +32,25 @@ impl Network {
         if crc32fast::hash(checked) != u32::from_le_bytes(*checksum) {
             return Err(FormatError::Damaged("its checksum does not match"));
         }
-        let reader = &mut FORMAT.open(checked)?;
+        let (version, mut reader) = FORMAT.open(checked)?;
+        let reader = &mut reader;
         let mut count = || reader.number(u32::from_le_bytes).map(|count| count as usize);
         let (channels, blocks, hidden) = (count()?, count()?, count()?);
+        let floods = if version == 1 { 0 } else { reader.number(u64::from_le_bytes)? };
         if !(GROUP..=MAX_CHANNELS).contains(&channels)
             || channels % GROUP != 0
             || blocks > MAX_BLOCKS
+            || u128::from(floods) >> blocks != 0
+            || floods != 0 && channels < FLOOD_CHANNELS
             || !(1..=MAX_HIDDEN).contains(&hidden)
         {
             return Err(FormatError::Damaged("its shape is out of range"));
         }
         let stem = read_convolution(reader, PLANES, channels)?;
         let mut layer = || read_convolution(reader, channels, channels);
-        let tower = (0..blocks).map(|_| Ok([layer()?, layer()?])).collect::<Result<_, _>>()?;
+        let tower = (0..blocks)
+            .map(|at| Ok(Block { layers: [layer()?, layer()?], has_flood: floods >> at & 1 == 1 }))
+            .collect::<Result<_, _>>()?;
         let heads = Heads {
             policy_weights: reader.numbers(channels, i16::from_le_bytes)?,
             policy_scale: read_floats(reader, 1)?[0],

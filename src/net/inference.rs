@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::flood::flood;
 use super::kernels::{GROUP, Grid, Job, Kernel, Lane, Lanes, convolve};
-use super::{Network, features};
+use super::{Block, Network, features};
 use crate::board::{Board, Geometry};
 use crate::game::{Color, Size};
 
@@ -86,8 +87,12 @@ impl Job for Forward<'_> {
         let Inference { network, input, trunk, inner, hidden, policy_sums, logits, .. } =
             self.inference;
         convolve(lanes, &network.stem, &self.grid, input, trunk, false);
-        for [first, second] in &network.tower {
+        for Block { layers: [first, second], has_flood } in &network.tower {
             convolve(lanes, first, &self.grid, trunk, inner, false);
+            if *has_flood {
+                let (levels, costs) = inner.split_at_mut(self.grid.area());
+                flood(levels, costs, self.grid.stride());
+            }
             convolve(lanes, second, &self.grid, inner, trunk, true);
         }
         let value = network.heads.apply(&self.grid, trunk, policy_sums, hidden);

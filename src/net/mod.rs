@@ -5,6 +5,7 @@
 
 mod features;
 mod file;
+mod flood;
 mod heads;
 mod inference;
 mod kernels;
@@ -21,9 +22,15 @@ pub(crate) use kernels::Kernel;
 pub(crate) struct Network {
     /// Reads the input planes.
     stem: kernels::Convolution,
-    /// The residual blocks.
-    tower: Vec<[kernels::Convolution; 2]>,
+    tower: Vec<Block>,
     heads: heads::Heads,
+}
+
+/// A residual block.
+struct Block {
+    layers: [kernels::Convolution; 2],
+    /// Between the layers.
+    has_flood: bool,
 }
 
 impl Network {
@@ -51,6 +58,6 @@ impl Network {
     }
 
     fn tower_layers(&self) -> impl Iterator<Item = &kernels::Convolution> {
-        self.tower.iter().flatten()
+        self.tower.iter().flat_map(|block| &block.layers)
     }
 }

@@ -9,7 +9,7 @@ use crate::game::testing::{position_of, random_position};
 use crate::game::{Position, Size};
 use crate::store::FormatError;
 
-const SHIPPED: &[u8] = include_bytes!("shipped.net");
+const STORED: &[u8] = include_bytes!("../../tests/inputs/network/2.net");
 
 fn evaluate(
     network: &Arc<Network>,
@@ -39,7 +39,10 @@ fn harsh_network(channels: usize, limit: i8, random: &mut Xoshiro256PlusPlus) ->
         Convolution::new(&weights, biases, scales).unwrap()
     };
     let (stem, scale) = (layer(16, 0.5), 0.25 / f32::from(limit));
-    let tower = vec![[layer(channels, scale), layer(channels, scale)]];
+    let tower = vec![Block {
+        layers: [layer(channels, scale), layer(channels, scale)],
+        has_flood: channels > 16,
+    }];
     let policy_weights = (0..channels).map(|_| random.random()).collect();
     let mut floats = |count| (0..count).map(|_| random.random_range(-0.1..0.1)).collect();
     let heads = Heads {
@@ -97,7 +100,7 @@ fn the_heaviest_light_layer_and_the_next_are_exact_at_full_activation() {
                 Convolution::new(&row.repeat(16), vec![bias; 16], vec![scale; 16]).unwrap()
             };
             network.stem = layer(&[0; TAPS.len() * 16], 127, 1.0);
-            network.tower[0][0] = layer(&row, 0, f32::from(sign) / 512.0);
+            network.tower[0].layers[0] = layer(&row, 0, f32::from(sign) / 512.0);
             assert_eq!(network.is_light(), is_light);
             let network = Arc::new(network);
             let outputs: Vec<_> = Kernel::available()
@@ -174,7 +177,7 @@ fn eight_bits_match_the_trainers_floats() {
 fn a_damaged_file_is_refused_with_its_cause() {
     let refusal = |bytes: &[u8]| Network::decode(bytes).err().unwrap();
     let changed = |place: usize, byte: u8| {
-        let mut bytes = SHIPPED.to_vec();
+        let mut bytes = STORED.to_vec();
         bytes[place] ^= byte;
         bytes
     };
@@ -183,17 +186,20 @@ fn a_damaged_file_is_refused_with_its_cause() {
         [&bytes[..], &crc32fast::hash(&bytes).to_le_bytes()].concat()
     };
     assert_eq!(refusal(b""), FormatError::Foreign("network"));
-    assert_eq!(refusal(&changed(8, 3)), FormatError::Version { found: 2, known: 1 });
+    assert_eq!(refusal(&changed(9, 1)), FormatError::Version { found: 258, known: 2 });
     assert_eq!(refusal(&changed(999, 1)), FormatError::Damaged("its checksum does not match"));
-    assert_eq!(refusal(&SHIPPED[..5000]), FormatError::Damaged("its checksum does not match"));
-    assert_eq!(refusal(&with_checksum(SHIPPED[..5000].to_vec())), FormatError::CutOff);
-    assert_eq!(
-        refusal(&with_checksum(changed(15, 0x7f))),
-        FormatError::Damaged("its shape is out of range")
-    );
+    assert_eq!(refusal(&STORED[..5000]), FormatError::Damaged("its checksum does not match"));
+    assert_eq!(refusal(&with_checksum(STORED[..5000].to_vec())), FormatError::CutOff);
+    // Too many channels, too few for a flood, and a flood beyond the last block.
+    for (place, byte) in [(15, 0x7f), (12, 0x30), (31, 0x80)] {
+        assert_eq!(
+            refusal(&with_checksum(changed(place, byte))),
+            FormatError::Damaged("its shape is out of range")
+        );
+    }
 
-    let mut not_a_number = SHIPPED.to_vec();
-    not_a_number[SHIPPED.len() - 8..].fill(0xff);
+    let mut not_a_number = STORED.to_vec();
+    not_a_number[STORED.len() - 8..].fill(0xff);
     assert_eq!(
         refusal(&with_checksum(not_a_number)),
         FormatError::Damaged("a weight is out of range")

@@ -74,7 +74,7 @@ fn decode(
     if bytes.is_empty() {
         return Ok(0);
     }
-    let mut reader = FORMAT.open(bytes).map_err(refuse)?;
+    let (_, mut reader) = FORMAT.open(bytes).map_err(refuse)?;
     loop {
         let whole = bytes.len() - reader.0.len();
         match next_body(&mut reader) {

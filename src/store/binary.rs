@@ -9,7 +9,7 @@ use super::FileError;
 pub(crate) enum FormatError {
     #[error("it is not a hein {0} file")]
     Foreign(&'static str),
-    #[error("it has format version {found}, and this hein reads version {known}")]
+    #[error("it has format version {found}, and this hein reads up to version {known}")]
     Version { found: u32, known: u32 },
     #[error("it is cut off")]
     CutOff,
@@ -28,6 +28,7 @@ impl FormatError {
 pub(crate) struct Format {
     pub name: &'static str,
     pub magic: [u8; 8],
+    /// The one that is written. Those before it are read too.
     pub version: u32,
 }
 
@@ -36,12 +37,12 @@ impl Format {
         [&self.magic[..], &self.version.to_le_bytes()].concat()
     }
 
-    /// Checks the header, and returns a reader of what follows it.
-    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<ByteReader<'a>, FormatError> {
+    /// Checks the header, and returns the version and a reader of what follows it.
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> Result<(u32, ByteReader<'a>), FormatError> {
         let mut reader =
             ByteReader(bytes.strip_prefix(&self.magic).ok_or(FormatError::Foreign(self.name))?);
         match reader.number(u32::from_le_bytes)? {
-            found if found == self.version => Ok(reader),
+            found if (1..=self.version).contains(&found) => Ok((found, reader)),
             found => Err(FormatError::Version { found, known: self.version }),
         }
     }

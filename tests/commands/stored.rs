@@ -9,11 +9,13 @@ fn stored_json(path: &str) -> Value {
 }
 
 #[test]
-fn a_network_of_version_1_gives_the_same_outputs() {
+fn a_network_of_each_version_gives_the_same_outputs() {
     let script = "boardsize 5\nplay b b2\nkata-raw-nn\n";
-    let flags = "--net tests/inputs/network/1.net --seed 1";
-    let expected = std::fs::read_to_string("tests/stored/network-1.txt").unwrap();
-    assert_eq!(crate::run_in(".", flags, script).text(), expected);
+    for version in 1..=2 {
+        let flags = format!("--net tests/inputs/network/{version}.net --seed 1");
+        let expected = std::fs::read_to_string(format!("tests/stored/network-{version}.txt"));
+        assert_eq!(crate::run_in(".", &flags, script).text(), expected.unwrap());
+    }
 }
 
 #[test]

@@ -17,9 +17,9 @@ pub struct Grid {
     /// A board with its ring.
     pub area: usize,
     /// The upper left corner of each cell of a couple.
-    corners: Vec<usize>,
+    pub corners: Vec<usize>,
     /// From there to each tap.
-    taps: [usize; TAPS],
+    pub taps: [usize; TAPS],
 }
 
 impl Grid {
@@ -33,7 +33,7 @@ impl Grid {
     }
 
     /// Of one board.
-    fn cells(&self) -> usize {
+    pub fn cells(&self) -> usize {
         self.corners.len() / 2
     }
 
@@ -52,7 +52,7 @@ impl Grid {
 /// A couple's values with their rings, and the ways that the inner loop walks over them.
 pub struct Ringed {
     pub lanes: Vec<Lane<i16>>,
-    groups: usize,
+    pub groups: usize,
     cell_starts: Vec<usize>,
     tap_steps: Vec<usize>,
     /// The two boards side by side, and the same ways over that.

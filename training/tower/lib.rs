@@ -4,6 +4,7 @@
 //! has no unused taps, and takes two boards through all layers while they are in the cache.
 //! Activations are rounded to seven bits as in the engine, and gradients pass straight through that.
 
+mod flood;
 mod layer;
 mod product;
 mod summary;
@@ -11,6 +12,7 @@ mod summary;
 use std::array::from_fn;
 use std::slice::from_raw_parts_mut;
 
+use flood::Flood;
 use layer::{Gradient, Grid, Ringed, TAPS, Weights, add_scaled, round};
 use product::{GROUP, Lane};
 
@@ -26,6 +28,8 @@ pub struct Batch {
     height: usize,
     channels: usize,
     blocks: usize,
+    /// A bit for each block that has a flood.
+    floods: u64,
     /// A word for each cell of each board with its ring.
     planes: *mut u16,
     /// By couple and layer: the forward pass writes them, and the backward pass reads them.
@@ -48,6 +52,10 @@ struct Slices<'a> {
 impl Batch {
     fn layers(&self) -> usize {
         1 + 2 * self.blocks
+    }
+
+    fn has_flood_before(&self, layer: usize) -> bool {
+        layer % 2 == 0 && self.floods >> (layer / 2 - 1) & 1 == 1
     }
 
     /// The values of one board at one layer.
@@ -105,6 +113,7 @@ pub unsafe extern "C" fn forward(batch: &Batch, arrays: &Arrays) {
     let layers: Vec<Weights> = std::iter::once(Weights::new(arrays.stem, PLANES))
         .chain(tower.map(|weights| Weights::new(weights, channels)))
         .collect();
+    let mut flood = Flood::default();
 
     for couple in 0..batch.couples {
         // SAFETY: passed on to the caller.
@@ -117,6 +126,9 @@ pub unsafe extern "C" fn forward(batch: &Batch, arrays: &Arrays) {
                 None => (&planes, weights.unit / UNIT),
                 Some(input) => {
                     grid.spread(input, &mut ringed, i16::from);
+                    if batch.has_flood_before(layer) {
+                        flood.run(&grid, &mut ringed);
+                    }
                     (&ringed, weights.unit)
                 }
             };
@@ -159,6 +171,7 @@ pub unsafe extern "C" fn backward(batch: &Batch, arrays: &Arrays, gradients: &Ar
     let mut gradient = Gradient::new(&grid, channels);
     let mut trunk = vec![Lane::default(); couple_length / GROUP];
     let mut inner = trunk.clone();
+    let mut flood = Flood::default();
 
     for couple in 0..batch.couples {
         // SAFETY: passed on to the caller.
@@ -182,6 +195,9 @@ pub unsafe extern "C" fn backward(batch: &Batch, arrays: &Arrays, gradients: &Ar
             }
             let input = &activations[layer - 1];
             grid.spread(input, &mut ringed, i16::from);
+            if batch.has_flood_before(layer) {
+                flood.run(&grid, &mut ringed);
+            }
             let for_weights = &mut totals.tower[(layer - 1) * layer_length..];
             gradient.add_for_weights(&grid, &mut ringed, UNIT, for_weights);
 
@@ -193,6 +209,9 @@ pub unsafe extern "C" fn backward(batch: &Batch, arrays: &Arrays, gradients: &Ar
             reversed[layer - 1].convolve(&gradient.ringed, |cell, group, sums| {
                 add_scaled(&mut before[cell * groups + group], sums, unit);
             });
+            if batch.has_flood_before(layer) {
+                flood.pass_back(&grid, before);
+            }
         }
     }
 }

@@ -88,7 +88,7 @@ impl Grid {
         Grid { width: size.width(), height: size.height(), taps }
     }
 
-    fn stride(&self) -> usize {
+    pub fn stride(&self) -> usize {
         self.width + 2
     }
 
