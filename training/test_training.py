@@ -141,6 +141,18 @@ def test_training_lowers_both_losses(blocks):
     assert losses[-1][0] < losses[0][0] / 2 and losses[-1][1] < losses[0][1] / 2
 
 
+def test_a_high_rate_leaves_many_units_of_the_value_head_alive(blocks):
+    trainer = Trainer(random_network(), Progress())
+    window = Window()
+    window.add(blocks, capacity=1000)
+    window.random = np.random.default_rng(1)
+    for _ in range(150):
+        trainer.step(window.batch(16), rate=0.01)
+    network = trainer.network
+    _, summaries = float_tower(blocks[0].inputs(), network.shape.floods, *network.tower_weights())
+    assert (network.hidden(summaries) > 0).any(0).sum() > 24
+
+
 def test_the_loop_goes_on_from_its_checkpoint_and_the_engine_takes_its_network(tmp_path):
     flags = "--fresh 16x1 --minutes 0.001 --sizes 5 --games 10 --visits 8 --window 20 100 --batch 8"
     command = [sys.executable, ROOT / "training/loop.py", "--run", tmp_path, "--hein", HEIN]

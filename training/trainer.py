@@ -4,7 +4,7 @@ import copy
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 import cpu_tower
@@ -21,6 +21,8 @@ TURN = 2.0
 AVERAGE_STEPS = 400
 # The optimisers start empty after every load, so the rate rises over this many steps.
 WARM_UP_STEPS = 50
+# The mean of the value head's inputs is taken over about this many steps.
+CENTRE_STEPS = 10
 
 
 def orthogonalized(matrices: Tensor) -> Tensor:
@@ -49,6 +51,12 @@ class Trainer:
         self.velocity = torch.zeros_like(network.tower)
         rest = [weight for weight in network.parameters() if weight is not network.tower]
         self.adam = torch.optim.AdamW(rest, weight_decay=WEIGHT_DECAY, fused=True)
+        self.centre = torch.zeros(network.hidden.in_features, device=self.device)
+        network.hidden.register_forward_pre_hook(self.follow_centre)
+
+    def follow_centre(self, _layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+        share = 1 / CENTRE_STEPS if self.centre.any() else 1.0
+        self.centre.lerp_(inputs[0].detach().mean(0), share)
 
     def losses(self, network: Network, batch: Samples) -> tuple[Tensor, Tensor]:
         """How far the policy and the value are from their targets, as divergences."""
@@ -78,7 +86,7 @@ class Trainer:
     @torch.no_grad()
     def descend(self, rate: float) -> None:
         self.adam.param_groups[0]["lr"] = rate
-        self.adam.step()
+        self.centred_adam_step()
         tower = self.network.tower
         assert tower.grad is not None
         self.velocity.lerp_(tower.grad, 1 - MOMENTUM)
@@ -88,3 +96,16 @@ class Trainer:
         share = max(1 / AVERAGE_STEPS, min(1.0, 8 / self.progress.steps))
         for mean, weight in zip(self.average.parameters(), self.network.parameters(), strict=True):
             mean.lerp_(weight, share)
+
+    def centred_adam_step(self) -> None:
+        """Steps as if the value head's inputs had a mean of 0.
+
+        They are all far above it, so a plain step moves a unit's every weight the same way, and
+        soon leaves the unit silent for good.
+        """
+        weight, bias = self.network.hidden.weight, self.network.hidden.bias
+        assert weight.grad is not None and bias.grad is not None
+        weight.grad -= bias.grad.outer(self.centre)
+        before = weight @ self.centre
+        self.adam.step()
+        bias.add_(before - weight @ self.centre)
