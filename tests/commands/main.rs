@@ -4,6 +4,7 @@ mod analysis;
 mod manual;
 #[cfg(target_os = "linux")]
 mod mishaps;
+mod misreadings;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod old_processors;
 mod page;
