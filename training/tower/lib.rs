@@ -55,7 +55,7 @@ impl Batch {
     }
 
     fn has_flood_before(&self, layer: usize) -> bool {
-        layer % 2 == 0 && self.floods >> (layer / 2 - 1) & 1 == 1
+        layer.is_multiple_of(2) && self.floods >> (layer / 2 - 1) & 1 == 1
     }
 
     /// The values of one board at one layer.
