@@ -80,6 +80,11 @@ impl Search {
         self.state.tree.clear();
     }
 
+    /// Forgets the cache, whose proofs make a search depend on those before it.
+    pub fn clear_cache(&mut self) {
+        self.state.cache.clear();
+    }
+
     /// Moves the root to an unfinished position, keeping what the tree knows of it.
     pub fn set_position(&mut self, position: &Position) {
         let kept = self.find(position).map(|node| node.address);

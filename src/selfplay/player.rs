@@ -31,6 +31,8 @@ impl Player {
         let random = &mut Xoshiro256PlusPlus::seed_from_u64(mix(self.seed) ^ number);
         let size = self.sizes.choose(random).copied().unwrap_or_default();
         let plays_out = random.random_bool(PLAYED_OUT_SHARE);
+        // A game must not depend on where its run was stopped, or on which shard plays it.
+        self.search.clear_cache();
         let opening = random_opening(&mut self.search, size, random);
         let mut position =
             opening.iter().fold(Position::new(size), |position, &cell| position.after(cell));
