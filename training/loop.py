@@ -8,6 +8,7 @@ import logging
 import math
 import os
 import secrets
+import shutil
 import signal
 import subprocess
 import sys
@@ -26,6 +27,8 @@ from window import Window, read_samples
 HERE = Path(__file__).resolve().parent
 # The window is this share of all positions so far, within the limits of --window.
 WINDOW_SHARE = 0.25
+# Self-play gives way to the trainer, which has one thread and would otherwise finish last.
+GIVE_WAY = ["nice"] if shutil.which("nice") else []
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -126,7 +129,7 @@ class Run:
         }
         command = [self.arguments.hein, "selfplay", *(f"{k}={v}" for k, v in flags.items())]
         command += [f"--set={option}" for option in self.arguments.set]
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as player:
+        with subprocess.Popen([*GIVE_WAY, *command], stdout=subprocess.DEVNULL) as player:
             try:
                 self.train(untrained_positions, rate)
                 if player.wait() != 0:

@@ -14,6 +14,7 @@ const MAX_GRADIENT: f32 = 8191.0;
 
 /// Where cells lie once each board has a ring round it.
 pub struct Grid {
+    width: usize,
     /// A board with its ring.
     pub area: usize,
     /// The upper left corner of each cell of a couple.
@@ -29,7 +30,7 @@ impl Grid {
         let rows = (0..2).flat_map(|board| (0..height).map(move |row| board * area + row * stride));
         let corners = rows.flat_map(|start| start..start + width).collect();
         let taps = [1, 2, stride, stride + 1, stride + 2, 2 * stride, 2 * stride + 1];
-        Grid { area, corners, taps }
+        Grid { width, area, corners, taps }
     }
 
     /// Of one board.
@@ -40,10 +41,11 @@ impl Grid {
     /// Copies a couple's values into `ringed`, and leaves its rings as they are.
     pub fn spread<T: Copy>(&self, values: &[Lane<T>], ringed: &mut Ringed, by: impl Fn(T) -> i16) {
         let groups = ringed.groups;
-        for (corner, cell) in self.corners.iter().zip(values.chunks_exact(groups)) {
-            let places = &mut ringed.lanes[(corner + self.taps[TAPS / 2]) * groups..][..groups];
-            for (place, lane) in places.iter_mut().zip(cell) {
-                *place = from_fn(|channel| by(lane[channel]));
+        let row_starts = self.corners.iter().step_by(self.width);
+        for (corner, row) in row_starts.zip(values.chunks_exact(self.width * groups)) {
+            let places = &mut ringed.lanes[(corner + self.taps[TAPS / 2]) * groups..][..row.len()];
+            for (place, &value) in places.as_flattened_mut().iter_mut().zip(row.as_flattened()) {
+                *place = by(value);
             }
         }
     }
@@ -118,13 +120,9 @@ impl Weights {
 
     /// Hands `take` each cell of the couple and group of outputs, with its sums.
     #[inline(always)]
-    pub fn convolve(&self, input: &Ringed, mut take: impl FnMut(usize, usize, &Lane<i32>)) {
+    pub fn convolve(&self, input: &Ringed, take: impl FnMut(usize, usize, &Lane<i32>)) {
         let pairs = input.lanes.as_flattened().as_chunks().0;
-        for (group, tiles) in self.tiles.chunks(input.tap_steps.len()).enumerate() {
-            product(pairs, &input.cell_starts, &input.tap_steps, tiles, |cell, sums| {
-                take(cell, group, sums);
-            });
-        }
+        product(pairs, &input.cell_starts, &input.tap_steps, &self.tiles, take);
     }
 }
 
@@ -137,7 +135,7 @@ pub struct Gradient {
 
 impl Gradient {
     pub fn new(grid: &Grid, channels: usize) -> Gradient {
-        let tiles = vec![Tile::default(); grid.cells()];
+        let tiles = vec![Tile::default(); channels / GROUP * grid.cells()];
         Gradient { ringed: Ringed::new(grid, channels), unit: 0.0, tiles }
     }
 
@@ -162,16 +160,16 @@ impl Gradient {
         }
         let (groups, unit) = (self.ringed.groups, self.unit * input_unit);
         let (totals, (first, second)) = (totals.as_chunks_mut().0, self.ringed.boards());
-        for group in 0..groups {
-            for (tile, corner) in self.tiles.iter_mut().zip(&grid.corners) {
+        for (group, tiles) in self.tiles.chunks_mut(grid.cells()).enumerate() {
+            for (tile, corner) in tiles.iter_mut().zip(&grid.corners) {
                 let at = (corner + grid.taps[TAPS / 2]) * groups + group;
                 tile.0 = side_by_side(&first[at], &second[at]);
             }
-            let (left, rows) = (paired.as_flattened(), &input.tap_starts);
-            product(left, rows, &input.cell_steps, &self.tiles, |row, sums| {
-                add_scaled(&mut totals[row * groups + group], sums, unit);
-            });
         }
+        let (left, rows) = (paired.as_flattened(), &input.tap_starts);
+        product(left, rows, &input.cell_steps, &self.tiles, |row, group, sums| {
+            add_scaled(&mut totals[row * groups + group], sums, unit);
+        });
         input.paired = paired;
     }
 }

@@ -1,6 +1,7 @@
 //! The one inner loop: a product of 16-bit matrices, which a CPU does at twice the rate of floats.
 
-use std::mem::transmute;
+use std::array::from_fn;
+use std::mem::{transmute, transmute_copy};
 
 pub const GROUP: usize = 16;
 /// One group of channels.
@@ -17,7 +18,9 @@ mod vector {
     use std::arch::x86_64::*;
 
     pub type Vector = __m512i;
-    pub const ROWS: usize = 11;
+    pub const ROWS: usize = 8;
+    /// With one group the loop waits for its loads.
+    pub const GROUPS: usize = 2;
 
     #[inline(always)]
     pub fn multiply_add(sums: Vector, pair: i32, tile: Vector) -> Vector {
@@ -32,6 +35,7 @@ mod vector {
 
     pub type Vector = [__m256i; 2];
     pub const ROWS: usize = 6;
+    pub const GROUPS: usize = 1;
 
     #[inline(always)]
     pub fn multiply_add(sums: Vector, pair: i32, tile: Vector) -> Vector {
@@ -46,46 +50,59 @@ mod vector {
     }
 }
 
-use vector::{ROWS, Vector, multiply_add};
+use vector::{GROUPS, ROWS, Vector, multiply_add};
 
-/// For each row, hands `take` the sum over the steps of `left[row + step]` times that step's tile.
-/// Rows and steps ascend.
+/// For each row and group, hands `take` the sum over the steps of `left[row + step]` times the
+/// group's tile for that step. Rows and steps ascend, and tiles go by group and step.
 #[inline(always)]
 pub fn product(
     left: &[Pair],
     rows: &[usize],
     steps: &[usize],
     tiles: &[Tile],
-    mut take: impl FnMut(usize, &Lane<i32>),
+    mut take: impl FnMut(usize, usize, &Lane<i32>),
 ) {
-    for (run, starts) in rows.chunks(ROWS).enumerate() {
-        let starts = std::array::from_fn(|row| starts[row.min(starts.len() - 1)]);
-        let sums = product_of_rows(left, starts, steps, tiles);
-        for (row, sums) in (run * ROWS..rows.len()).zip(&sums) {
-            take(row, sums);
+    for (first, tiles) in (0..).step_by(GROUPS).zip(tiles.chunks(GROUPS * steps.len())) {
+        for (run, starts) in rows.chunks(ROWS).enumerate() {
+            let starts = from_fn(|row| starts[row.min(starts.len() - 1)]);
+            let sums: &[_] = if tiles.len() == steps.len() {
+                &product_of_rows::<1>(left, starts, steps, tiles)
+            } else {
+                &product_of_rows::<GROUPS>(left, starts, steps, tiles)
+            };
+            for (group, sums) in (first..).zip(sums) {
+                for (row, sums) in (run * ROWS..rows.len()).zip(sums) {
+                    take(row, group, sums);
+                }
+            }
         }
     }
 }
 
 /// Not inlined, so that the sums have the registers to themselves.
 #[inline(never)]
-fn product_of_rows(
+fn product_of_rows<const G: usize>(
     left: &[Pair],
     starts: [usize; ROWS],
     steps: &[usize],
     tiles: &[Tile],
-) -> [Lane<i32>; ROWS] {
+) -> [[Lane<i32>; ROWS]; G] {
     assert!(starts[ROWS - 1] + steps[steps.len() - 1] < left.len());
+    assert_eq!(tiles.len(), G * steps.len());
     let rows = starts.map(|start| left[start..].as_ptr().cast::<i32>());
-    // SAFETY: a vector is 64 plain bytes, and the check above covers every read.
+    // SAFETY: a vector is 64 plain bytes, and the checks above cover every read.
     unsafe {
-        let mut sums: [Vector; ROWS] = std::mem::zeroed();
-        for (&step, &tile) in steps.iter().zip(tiles) {
-            let tile = transmute::<Tile, Vector>(tile);
-            for (sums, row) in sums.iter_mut().zip(rows) {
-                *sums = multiply_add(*sums, row.add(step).read_unaligned(), tile);
+        let mut sums: [[Vector; ROWS]; G] = std::mem::zeroed();
+        for (index, &step) in steps.iter().enumerate() {
+            let tiles: [Vector; G] =
+                from_fn(|group| transmute::<Tile, Vector>(*tiles.get_unchecked(group * steps.len() + index)));
+            for (row, start) in rows.into_iter().enumerate() {
+                let pair = start.add(step).read_unaligned();
+                for (sums, tile) in sums.iter_mut().zip(tiles) {
+                    sums[row] = multiply_add(sums[row], pair, tile);
+                }
             }
         }
-        transmute(sums)
+        transmute_copy(&sums)
     }
 }
