@@ -5,7 +5,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from model import EMPTY_PLANE, FLOOD_CHANNELS, TAPS, Network, float_tower
+from model import EMPTY_PLANE, FLOOD_LEVELS, TAPS, Network, float_tower
 from window import Samples
 
 FIRST_LINKED_PLANE = 8
@@ -20,12 +20,12 @@ def wanted_channels(planes: Tensor) -> dict[int, Tensor]:
         return (planes[:, 1:-1, 1:-1].flatten() >> number & 1).float()
 
     wanted = {}
-    for channel in range(FLOOD_CHANNELS):
+    for channel in range(FLOOD_LEVELS):
         player, kind = divmod(channel // 2, 4)
         if kind < 2:
             wanted[channel] = 3 * plane(FIRST_LINKED_PLANE + 2 * player + kind) - 0.5
         step = (0.35, 0.35, 1.5, 0.3)[kind]
-        wanted[FLOOD_CHANNELS + channel] = 2 * plane(1 - player) + step * plane(EMPTY_PLANE)
+        wanted[FLOOD_LEVELS + channel] = 2 * plane(1 - player) + step * plane(EMPTY_PLANE)
     return wanted
 
 

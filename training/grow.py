@@ -9,10 +9,9 @@ import torch
 
 from checkpoint import load_checkpoint, save_checkpoint
 from first_floods import aim_flood
-from model import FLOOD_CHANNELS, TAPS, Network, Shape
-from window import Samples, read_samples
+from model import FLOOD_LEVELS, TAPS, Network, Shape
+from window import BUILT_ENGINE, Samples, read_samples
 
-HERE = Path(__file__).resolve().parent
 # A new block whose last gains are 0 gets no gradient, and stays unused for thousands of steps.
 NEW_GAINS = (1.0, 0.4)
 
@@ -26,8 +25,8 @@ def grown(old: Network, channels: int, blocks: int, flood_on: Samples | None = N
     was = old.shape
     if channels < was.channels or blocks < was.blocks:
         raise ValueError(f"{channels}x{blocks} is smaller than {was.channels}x{was.blocks}")
-    if flood_on is not None and channels < 2 * FLOOD_CHANNELS:
-        raise ValueError(f"a flood needs {2 * FLOOD_CHANNELS} channels")
+    if flood_on is not None and channels < 2 * FLOOD_LEVELS:
+        raise ValueError(f"a flood needs {2 * FLOOD_LEVELS} channels")
     places = [(block + 1) * blocks // was.blocks - 1 for block in range(was.blocks)]
     added = [block for block in range(blocks) if block not in places]
     floods = [place for block, place in enumerate(places) if was.has_flood(block)]
@@ -79,7 +78,7 @@ def main() -> None:
     add("--channels", type=int, choices=range(16, 257, 16), required=True)
     add("--blocks", type=int, required=True)
     add("--floods", type=Path, metavar="GAMES", help="give new blocks floods, fitted to this file")
-    add("--hein", type=Path, default=HERE.parent / "target/release/hein", help="the engine")
+    add("--hein", type=Path, default=BUILT_ENGINE, help="the engine")
     arguments = parser.parse_args()
     try:
         old, progress = load_checkpoint(arguments.old)

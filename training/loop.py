@@ -22,7 +22,7 @@ import export
 from checkpoint import Progress, load_checkpoint, save_checkpoint, write_whole
 from model import Network, Shape
 from trainer import Trainer
-from window import Window, read_samples
+from window import BUILT_ENGINE, Window, read_samples
 
 HERE = Path(__file__).resolve().parent
 # The window is this share of all positions so far, within the limits of --window.
@@ -37,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--run", type=Path, default=HERE / "runs/main", help="folder for games and checkpoints")
-    add("--hein", type=Path, default=HERE.parent / "target/release/hein", help="the engine")
+    add("--hein", type=Path, default=BUILT_ENGINE, help="the engine")
     add("--start", type=Path, default=HERE / "shipped.pt", help="checkpoint for a new run")
     add("--fresh", metavar="CHANNELSxBLOCKS", help="start a new run from random weights instead")
     add("--minutes", type=float, default=60, help="begin no generation after this long")

@@ -13,7 +13,8 @@ EMPTY_PLANE = 2
 TAPS = 7
 # From the upper left corner of a 3x3 square to the neighbours of its centre.
 NEIGHBOURS = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)]
-FLOOD_CHANNELS = 16
+# The channels that a flood raises. As many after them hold the costs.
+FLOOD_LEVELS = 16
 # Activations are clipped here, so that seven bits can hold them.
 ACTIVATION_RANGE = 6.0
 
@@ -94,14 +95,14 @@ def convolve(inputs: Tensor, weights: Tensor, biases: Tensor, padding: int = 1) 
 
 def flood(inner: Tensor) -> Tensor:
     """Raises each level to its highest neighbour's less its own cell's cost, until none rises."""
-    levels, costs = inner[:, :FLOOD_CHANNELS], inner[:, FLOOD_CHANNELS : 2 * FLOOD_CHANNELS]
+    levels, costs = inner[:, :FLOOD_LEVELS], inner[:, FLOOD_LEVELS : 2 * FLOOD_LEVELS]
     height, width = inner.shape[2:]
     while True:
         ringed = functional.pad(levels, (1, 1, 1, 1))
         around = [ringed[:, :, y : y + height, x : x + width] for y, x in NEIGHBOURS]
         offers = torch.stack(around).max(0).values - costs
         if not (offers > levels).any():
-            return torch.cat([levels, inner[:, FLOOD_CHANNELS:]], 1)
+            return torch.cat([levels, inner[:, FLOOD_LEVELS:]], 1)
         levels = torch.where(offers > levels, offers, levels)
 
 

@@ -15,7 +15,7 @@ import torch
 import export
 from checkpoint import load_checkpoint, save_checkpoint, write_whole
 from model import Network
-from window import Samples, read_samples
+from window import BUILT_ENGINE, Samples, read_samples
 
 ROOT = Path(__file__).resolve().parent.parent
 # A board for each width of bit set, and rectangles.
@@ -51,7 +51,7 @@ def stored_outputs(network: Network, hein: Path, network_file: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--hein", type=Path, default=ROOT / "target/release/hein")
+    parser.add_argument("--hein", type=Path, default=BUILT_ENGINE)
     arguments = parser.parse_args()
     network, progress = load_checkpoint(arguments.checkpoint)
     encoded = export.encode(network)

@@ -11,6 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+BUILT_ENGINE = Path(__file__).resolve().parent.parent / "target/release/hein"
 HEADER = b"HEIN-SMP" + struct.pack("<I", 1)
 # Planes 4 to 15 come in pairs, one for each of a colour's edges.
 NEAR_EDGE_PLANES = 0x5550
