@@ -10,7 +10,7 @@ import torch
 from checkpoint import load_checkpoint, save_checkpoint
 from first_floods import aim_flood
 from model import FLOOD_LEVELS, TAPS, Network, Shape
-from window import BUILT_ENGINE, Samples, read_samples
+from window import BUILT_ENGINE, Samples, read_commonest_size
 
 # A new block whose last gains are 0 gets no gradient, and stays unused for thousands of steps.
 NEW_GAINS = (1.0, 0.4)
@@ -84,9 +84,7 @@ def main() -> None:
         old, progress = load_checkpoint(arguments.old)
         flood_on = None
         if arguments.floods:
-            flood_on = max(read_samples(arguments.hein, arguments.floods), key=len, default=None)
-            if flood_on is None:
-                raise ValueError(f"{arguments.floods} has no positions")
+            flood_on = read_commonest_size(arguments.hein, arguments.floods)
         new = grown(old, arguments.channels, arguments.blocks, flood_on)
         save_checkpoint(arguments.new, new, progress)
     except (OSError, ValueError, subprocess.CalledProcessError) as error:

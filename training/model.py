@@ -1,5 +1,6 @@
 """The network in floats. src/net is its 8-bit twin."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import torch
@@ -74,15 +75,25 @@ def float_tower(
     planes: Tensor, floods: int, stem: Tensor, tower: Tensor, biases: Tensor
 ) -> tuple[Tensor, Tensor]:
     """The trunk by position, cell and channel, and its summaries."""
+    *_, trunk = float_layers(planes, floods, stem, tower, biases)
+    return trunk.permute(0, 2, 3, 1).flatten(1, 2).float(), summarize(trunk)
+
+
+def float_layers(
+    planes: Tensor, floods: int, stem: Tensor, tower: Tensor, biases: Tensor
+) -> Iterator[Tensor]:
+    """Each layer's activations, before any flood, by position, channel, row and column."""
     bits = planes[..., None] >> torch.arange(PLANES, device=planes.device) & 1
     # The input has a ring round the board, which takes the place of padding.
     trunk = clip(convolve(bits.float().permute(0, 3, 1, 2), stem, biases[0], padding=0))
+    yield trunk
     for block in range(len(tower) // 2):
         inner = clip(convolve(trunk, tower[2 * block], biases[2 * block + 1]))
-        if floods >> block & 1:
+        yield inner
+        if Shape(floods=floods).has_flood(block):
             inner = flood(inner)
         trunk = clip(trunk + convolve(inner, tower[2 * block + 1], biases[2 * block + 2]))
-    return trunk.permute(0, 2, 3, 1).flatten(1, 2).float(), summarize(trunk)
+        yield trunk
 
 
 def convolve(inputs: Tensor, weights: Tensor, biases: Tensor, padding: int = 1) -> Tensor:

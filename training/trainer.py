@@ -49,8 +49,13 @@ class Trainer:
         self.first_step = progress.steps
 
         self.velocity = torch.zeros_like(network.tower)
-        rest = [weight for weight in network.parameters() if weight is not network.tower]
-        self.adam = torch.optim.AdamW(rest, weight_decay=WEIGHT_DECAY, fused=True)
+        heads = [*network.policy.parameters(), *network.hidden.parameters()]
+        heads += network.value.parameters()
+        # Decay would shrink the activations, and leave them only a few of their seven bits.
+        undecayed = {"params": [network.stem, network.gains, network.biases], "weight_decay": 0}
+        self.adam = torch.optim.AdamW(
+            [{"params": heads}, undecayed], weight_decay=WEIGHT_DECAY, fused=True
+        )
         self.centre = torch.zeros(network.hidden.in_features, device=self.device)
         network.hidden.register_forward_pre_hook(self.follow_centre)
 
@@ -85,7 +90,8 @@ class Trainer:
 
     @torch.no_grad()
     def descend(self, rate: float) -> None:
-        self.adam.param_groups[0]["lr"] = rate
+        for group in self.adam.param_groups:
+            group["lr"] = rate
         self.centred_adam_step()
         tower = self.network.tower
         assert tower.grad is not None

@@ -68,6 +68,12 @@ def read_samples(hein: Path, games: Path) -> list[Samples]:
     return blocks
 
 
+def read_commonest_size(hein: Path, games: Path) -> Samples:
+    if blocks := read_samples(hein, games):
+        return max(blocks, key=len)
+    raise ValueError(f"{games} has no positions")
+
+
 class Window:
     def __init__(self) -> None:
         self.blocks: deque[Samples] = deque()
