@@ -15,7 +15,7 @@ use crate::selfplay::{GameFile, Player, Samples, read_games};
 use crate::store::{FileError, Shard};
 
 const DEFAULT_VISITS: u64 = 64;
-/// More than in play, and what the shipped network was trained with.
+/// Self-play has its own default, which stays when that of play is tuned.
 const EXPLORATION: f32 = 1.25;
 
 /// Play training games

@@ -127,9 +127,9 @@ options! {
         "The share of a move's time that goes to the solver once the game looks decided.";
     solver_win_rate: f32 = 0.95, 0.5..=1.0f32,
         "The leader's win rate from which a game looks decided.";
-    exploration: f32 = 0.8, 0.0..=100.0f32,
+    exploration: f32 = 0.65, 0.0..=100.0f32,
         "The PUCT constant, for values from -1 to 1.";
-    first_play_reduction: f32 = 0.25, 0.0..=10.0f32,
+    first_play_reduction: f32 = 0.1, 0.0..=10.0f32,
         "How far below its parent's value an untried move starts.";
     policy_temperature: f32 = 1.0, 0.1..=100.0f32,
         "Divides the policy's logits.";

@@ -215,30 +215,60 @@ fn best_cell(node: Node) -> Option<u16> {
     ranked.min_by(|(a, _), (b, _)| b.compare(a)).map(|(_, cell)| cell)
 }
 
-/// How good a move is to play. Among refuted moves, the best took the most visits to refute, and
-/// then lasts longest.
+/// A move with one in this many of its node's visits has a value that can be trusted.
+const TRUSTED_SHARE: u64 = 10;
+
+/// How good a move is to play. Well-tried moves come first, by a lower bound on their values, since
+/// visits lag behind a change of mind. Among refuted moves, the best took the most visits to refute,
+/// and then lasts longest.
+#[derive(Default)]
 struct Rank {
     proven_value: f32,
+    lower_bound: Option<f32>,
     visits: u64,
     tie_break: f32,
 }
 
 impl Rank {
     fn of(node: Node, edge: EdgeData) -> Rank {
-        let Some(child) = node.child(edge) else {
-            return Rank { proven_value: 0.0, visits: 0, tie_break: 0.0 };
-        };
-        let (proven_value, tie_break) = match child.proof() {
-            Some(proof) => (-proof.value(), proof.value() * f32::from(proof.plies())),
-            None => (0.0, -child.value()),
-        };
-        Rank { proven_value, visits: child.visits(), tie_break }
+        let Some(child) = node.child(edge) else { return Rank::default() };
+        match child.proof() {
+            Some(proof) => Rank {
+                proven_value: -proof.value(),
+                lower_bound: None,
+                visits: child.visits(),
+                tie_break: proof.value() * f32::from(proof.plies()),
+            },
+            None => Rank::unproven(-child.value(), child.visits(), node.visits()),
+        }
+    }
+
+    fn unproven(value: f32, visits: u64, all_visits: u64) -> Rank {
+        let is_trusted = visits * TRUSTED_SHARE >= all_visits;
+        let lower_bound = is_trusted.then(|| value - 1.0 / (visits as f32).sqrt());
+        Rank { proven_value: 0.0, lower_bound, visits, tie_break: value }
     }
 
     fn compare(&self, other: &Rank) -> Ordering {
+        let bound = |rank: &Rank| rank.lower_bound.unwrap_or(f32::MIN);
         let by_proof = self.proven_value.total_cmp(&other.proven_value);
         by_proof
+            .then(bound(self).total_cmp(&bound(other)))
             .then(self.visits.cmp(&other.visits))
             .then(self.tie_break.total_cmp(&other.tie_break))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_with_fewer_visits_leads_only_if_it_is_well_tried_and_clearly_better() {
+        let leader = Rank::unproven(0.1, 600, 1000);
+        let leads = |value, visits| Rank::unproven(value, visits, 1000).compare(&leader).is_gt();
+        assert!(leads(0.2, 300));
+        assert!(!leads(0.11, 300));
+        assert!(!leads(0.9, 50));
     }
 }
