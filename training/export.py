@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from model import ACTIVATION_RANGE, Network
-from quantize import byte_unit, light_unit
+from quantize import byte_unit, in_steps, light_unit
 
 HEADER = b"HEIN-NET" + struct.pack("<I", 2)
 # What one step of an 8-bit activation is worth.
@@ -21,7 +21,7 @@ def packed(values: Tensor, dtype: str) -> bytes:
 def encode_convolution(weights: Tensor, biases: Tensor, unit: Tensor, input_unit: float) -> bytes:
     sum_unit = unit[:, 0] * input_unit
     return (
-        packed((weights / unit).round(), "i1")
+        packed(in_steps(weights, unit), "i1")
         + packed((biases / sum_unit).round(), "<i4")
         + packed(sum_unit / ACTIVATION_UNIT, "<f4")
     )

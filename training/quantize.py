@@ -9,6 +9,15 @@ from model import TAPS
 LIGHT_SUM = 258
 
 
+def in_steps(weights: Tensor, unit: Tensor) -> Tensor:
+    """Rounds so that an input's seven taps keep their sum, since neighbouring cells are alike."""
+    exact = torch.unflatten(weights / unit, -1, (TAPS, -1))
+    below = exact.floor()
+    raised = (exact - below).sum(-2, keepdim=True).round()
+    ranks = (below - exact).argsort(dim=-2, stable=True).argsort(dim=-2)
+    return (below + (ranks < raised)).flatten(-2).clamp(-127, 127)
+
+
 def heaviest_sum(weights: Tensor) -> Tensor:
     """For each output, the largest sum of weights of one sign that AVX2 keeps in 16 bits.
 
@@ -28,6 +37,6 @@ def byte_unit(weights: Tensor) -> Tensor:
 def light_unit(weights: Tensor) -> Tensor:
     """A coarser step, about the finest that makes the layer light, and so quicker on AVX2."""
     unit = torch.maximum(byte_unit(weights), heaviest_sum(weights) / LIGHT_SUM)
-    while (is_heavy := heaviest_sum((weights / unit).round()) > LIGHT_SUM).any():
+    while (is_heavy := heaviest_sum(in_steps(weights, unit)) > LIGHT_SUM).any():
         unit = torch.where(is_heavy, unit * 1.01, unit)
     return unit

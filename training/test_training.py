@@ -15,8 +15,9 @@ import export
 from checkpoint import Progress, load_checkpoint
 from first_floods import aim_flood, wanted_channels
 from grow import grown
-from model import EMPTY_PLANE, Network, Shape, convolve, float_tower
-from quantize import LIGHT_SUM, light_unit
+from model import EMPTY_PLANE, Network, Shape, convolve, float_layers, float_tower
+from quantize import LIGHT_SUM, in_steps, light_unit
+from rescale import rescale
 from trainer import Trainer
 from window import Samples, Window, read_samples
 
@@ -104,7 +105,7 @@ def test_a_new_flood_starts_near_its_wanted_levels_and_costs(blocks):
 
 def test_rounded_weights_are_light_and_no_coarser_than_they_must_be():
     weights = random_network().tower.detach()
-    rounded = (weights / light_unit(weights)).round().view(4, 32, 7, 2, 16)
+    rounded = in_steps(weights, light_unit(weights)).view(4, 32, 7, 2, 16)
     sums = [
         (sign * rounded[..., [i for i in range(16) if i % 4 // 2 == half]]).relu().sum((2, 4))
         for sign in (1, -1)
@@ -112,6 +113,27 @@ def test_rounded_weights_are_light_and_no_coarser_than_they_must_be():
     ]
     heaviest = torch.stack(sums).amax((0, 3))
     assert heaviest.max() <= LIGHT_SUM and heaviest.min() > 0.9 * LIGHT_SUM
+
+
+def test_rounding_keeps_each_weight_and_the_sum_of_an_inputs_taps_near():
+    weights = random_network().tower.detach()
+    errors = (in_steps(weights, torch.tensor(0.01)) - weights / 0.01).view(4, 32, 7, 32)
+    assert errors.abs().max() < 1 and errors.sum(2).abs().max() < 0.501
+
+
+def test_a_rescaled_network_computes_what_it_did_with_larger_activations(blocks, monkeypatch):
+    monkeypatch.setattr("rescale.KEPT_SHARE", 1.0)
+    network, planes = random_network(), blocks[1].inputs()
+
+    def activations():
+        layers = float_layers(planes, network.shape.floods, *network.tower_weights())
+        return torch.stack([layer.mean() for layer in layers])
+
+    outputs, before = network(planes), activations()
+    rescale(network, blocks[1])
+    assert (activations() > 1.3 * before).all()
+    for found, wanted in zip(network(planes), outputs, strict=True):
+        assert distance(found, wanted) < 1e-4
 
 
 def test_a_half_turn_keeps_each_edge_in_its_plane_and_the_policy_on_empty_cells(blocks):
