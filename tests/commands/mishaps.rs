@@ -1,11 +1,11 @@
 //! A full disk, a folder that cannot be written, a closed pipe, Ctrl-C and little memory.
 
 use std::io::{BufRead, BufReader};
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use nix::sys::signal::{Signal, kill};
+use nix::sys::signal::{SigHandler, Signal, kill, signal};
 use nix::unistd::Pid;
 
 use crate::{Outcome, outcome_of, run_in};
@@ -108,8 +108,13 @@ fn a_closed_pipe_is_a_quiet_exit() {
 }
 
 #[test]
+#[allow(unsafe_code)]
 fn ctrl_c_ends_a_search_quietly() {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_hein"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_hein"));
+    // A shell's background job ignores Ctrl-C, and the child would inherit that and never end.
+    // SAFETY: this installs no handler, and `signal` may be called between fork and exec.
+    unsafe { command.pre_exec(|| Ok(signal(Signal::SIGINT, SigHandler::SigDfl).map(drop)?)) };
+    let mut child = command
         .args(["play", "--color", "white", "--no-swap", "--time", "1e6", "--threads", "1"])
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
