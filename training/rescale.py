@@ -38,13 +38,13 @@ def channel_scales(network: Network, positions: Samples) -> Tensor:
 def rescale(network: Network, positions: Samples) -> None:
     """Leaves the network's outputs as they were, but for the few activations that now clip."""
     scales = channel_scales(network, positions)
-    network.tower /= scales[:-1].repeat(1, TAPS)[:, None]
+    network.tower.div_(scales[:-1].repeat(1, TAPS)[:, None])
     network.gains[1:] *= network.tower.norm(dim=-1)
     network.normalize()
-    network.gains *= scales
-    network.biases *= scales
-    network.policy.weight /= scales[-1]
-    network.hidden.weight /= scales[-1].repeat(2)
+    network.gains.mul_(scales)
+    network.biases.mul_(scales)
+    network.policy.weight.div_(scales[-1])
+    network.hidden.weight.div_(scales[-1].repeat(2))
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Gradient steps, and the average of recent weights that plays."""
 
 import copy
+from typing import Any
 
 import numpy as np
 import torch
@@ -53,9 +54,8 @@ class Trainer:
         heads += network.value.parameters()
         # Decay would shrink the activations, and leave them only a few of their seven bits.
         undecayed = {"params": [network.stem, network.gains, network.biases], "weight_decay": 0}
-        self.adam = torch.optim.AdamW(
-            [{"params": heads}, undecayed], weight_decay=WEIGHT_DECAY, fused=True
-        )
+        groups: list[dict[str, Any]] = [{"params": heads}, undecayed]
+        self.adam = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
         self.centre = torch.zeros(network.hidden.in_features, device=self.device)
         network.hidden.register_forward_pre_hook(self.follow_centre)
 

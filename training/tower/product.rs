@@ -94,8 +94,9 @@ fn product_of_rows<const G: usize>(
     unsafe {
         let mut sums: [[Vector; ROWS]; G] = std::mem::zeroed();
         for (index, &step) in steps.iter().enumerate() {
-            let tiles: [Vector; G] =
-                from_fn(|group| transmute::<Tile, Vector>(*tiles.get_unchecked(group * steps.len() + index)));
+            let tiles: [Vector; G] = from_fn(|group| {
+                transmute::<Tile, Vector>(*tiles.get_unchecked(group * steps.len() + index))
+            });
             for (row, start) in rows.into_iter().enumerate() {
                 let pair = start.add(step).read_unaligned();
                 for (sums, tile) in sums.iter_mut().zip(tiles) {
