@@ -35,5 +35,5 @@ fn long_ladders_are_played_to_their_far_escapes() {
 #[test]
 fn enough_wins_are_found_that_were_thrown_in_games() {
     let (found, all) = score("thrown");
-    assert!(found >= 9, "{found} of {all}");
+    assert!(found >= 12, "{found} of {all}");
 }
