@@ -2,8 +2,8 @@
 
 use crate::game::Position;
 
-/// An unsettled move may take this many times the usual.
-const STRETCH: f64 = 2.5;
+/// A move that is wholly in doubt takes this many times the usual.
+pub(super) const STRETCH: f64 = 2.5;
 /// Kept for each move that may still come, since even an instant reply takes a moment.
 const RESERVE_PER_MOVE: f64 = 0.002;
 
@@ -74,8 +74,9 @@ impl Clock {
             let share = share_of_period(self.left, self.moves_due);
             return (share, share);
         }
-        // Most games are proven after about as many moves of one's own as the board has rows.
-        let horizon = (1.1 * (size.area() as f64).sqrt()).min(own_moves_at_most).max(3.0);
+        // The moves before a proof grow faster than the board. This is under half of them, since
+        // each share is of what is left, and time that is left at the proof is wasted.
+        let horizon = ((size.area() as f64).powf(1.25) / 46.0).min(own_moves_at_most).max(3.0);
         let usable = (self.left - overhead - RESERVE_PER_MOVE * own_moves_at_most).max(0.0);
         let usual = usable / horizon + self.control.increment;
         let overtime = share_of_period(self.control.period, self.control.period_moves);
@@ -115,6 +116,16 @@ mod tests {
                 slowest_game(TimeControl { main, ..TimeControl::default() }).iter().sum();
             assert!(0.7 * main < used && used < main, "{used} of {main}");
         }
+    }
+
+    #[test]
+    fn a_large_board_keeps_time_for_its_long_game() {
+        let mut clock = Clock::new(TimeControl { main: 100.0, ..TimeControl::default() });
+        let position = Position::new(Size::new(19, 19).unwrap());
+        for _ in 0..60 {
+            clock.charge_move(clock.allot(&position, OVERHEAD).0);
+        }
+        assert!(clock.left > 10.0, "{}", clock.left);
     }
 
     #[test]

@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
+use super::clock::STRETCH;
 use super::{Options, POLL};
 use crate::search::{RootMove, RootView};
 
 /// For a search that is given no limit at all.
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
-/// A runner-up with this share of the leader's visits is a close rival.
-const CLOSE_SHARE: f64 = 0.6;
-/// A rival's better value counts once it has this share of the leader's visits.
-const CREDIBLE_SHARE: f64 = 0.1;
+/// Before this many the rate is unknown, and the root may not have had its harder look.
+const LEAST_NEW_VISITS: u64 = 32;
+/// A move that looks obvious still gets a tenth of the usual time, since the network may be wrong.
+const LEAST_DOUBT: f64 = 0.1 / STRETCH;
 
 /// What a search may use. Its time counts from when the limits were made.
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +21,8 @@ pub(crate) struct Limits {
     pub visits: Option<u64>,
     /// Never overstepped.
     pub time: Option<Duration>,
-    /// Set where only the best move matters. Unless that is unsettled the search ends after this
-    /// long, and it ends sooner once the leader cannot be caught.
+    /// Set where only the best move matters, so the search ends once the leader cannot be caught.
+    /// If it is less than `time`, the search takes a multiple of it that grows with its doubt.
     pub usual_time: Option<Duration>,
 }
 
@@ -93,49 +94,49 @@ impl Pace {
         let Some(time) = self.limits.time else {
             return Some(POLL);
         };
-        let elapsed = self.limits.start.elapsed();
-        let mut end = time;
+        let left = time.checked_sub(self.limits.start.elapsed())?;
+        let new_visits = root.visits().saturating_sub(self.kept_visits);
         // With a limit of visits the result should not depend on the machine's speed.
-        if let (Some(usual_time), None) = (self.limits.usual_time, self.limits.visits) {
-            let race = Race::of(root.moves());
-            if race.is_settled {
-                end = usual_time;
-            }
-            let new_visits = root.visits().saturating_sub(self.kept_visits) as f64;
-            let visits_to_come =
-                new_visits * end.saturating_sub(elapsed).div_duration_f64(self.began.elapsed());
-            // Before that the rate is unknown, and the root may not have had its harder look.
-            if new_visits >= 32.0 && race.lead > visits_to_come {
+        if let (Some(usual_time), None) = (self.limits.usual_time, self.limits.visits)
+            && new_visits >= LEAST_NEW_VISITS
+        {
+            let visits_in =
+                |span: Duration| new_visits as f64 * span.div_duration_f64(self.began.elapsed());
+            let race = Race::of(&root.ranked_moves());
+            // Only a clock that lets a move overrun keeps the saved time for later moves.
+            let is_enough =
+                usual_time < time && race.visits >= visits_in(usual_time) * STRETCH * race.doubt;
+            if is_enough || race.lead > visits_in(left) {
                 return None;
             }
         }
-        end.checked_sub(elapsed).map(|left| left.min(POLL))
+        Some(left.min(POLL))
     }
 }
 
-/// How the root's moves stand against the most visited one.
+/// How the root's unproven moves stand against each other.
 struct Race {
-    /// In visits, and endless if there is no other move.
+    /// Those kept from earlier searches count too.
+    visits: f64,
+    /// Of the most visited move, and endless if there is no other.
     lead: f64,
-    is_settled: bool,
+    /// From 0 to 1. It is high where the best move has few of the visits and the game is even.
+    doubt: f64,
 }
 
 impl Race {
-    fn of(moves: impl Iterator<Item = RootMove>) -> Race {
-        let mut moves: Vec<_> = moves.filter(|found| found.wins.is_none()).collect();
-        moves.sort_by_key(|found| std::cmp::Reverse(found.visits));
-        let [leader, runner_up, ..] = moves[..] else {
-            return Race { lead: f64::INFINITY, is_settled: true };
+    fn of(best_first: &[RootMove]) -> Race {
+        let open = || best_first.iter().filter(|found| found.wins.is_none());
+        let mut counts: Vec<_> = open().map(|found| found.visits as f64).collect();
+        counts.sort_by(|a, b| b.total_cmp(a));
+        let visits: f64 = counts.iter().sum();
+        let (Some(best), [most, second, ..]) = (open().next(), &counts[..]) else {
+            return Race { visits, lead: f64::INFINITY, doubt: 0.0 };
         };
-        let share = |rival: &RootMove| rival.visits as f64 / leader.visits as f64;
-        let is_threat = |rival: &RootMove| {
-            share(rival) > CLOSE_SHARE
-                || share(rival) > CREDIBLE_SHARE && rival.value > leader.value
-        };
-        Race {
-            lead: (leader.visits - runner_up.visits) as f64,
-            is_settled: !moves[1..].iter().any(is_threat),
-        }
+        let rivals_share = 1.0 - best.visits as f64 / visits.max(1.0);
+        let variance = 1.0 - f64::from(best.value.unwrap_or(0.0)).powi(2);
+        let doubt = (rivals_share * variance).sqrt().max(LEAST_DOUBT);
+        Race { visits, lead: most - second, doubt }
     }
 }
 
@@ -144,21 +145,34 @@ mod tests {
     use super::*;
     use crate::game::Cell;
 
+    fn unproven(&(visits, value): &(u64, f32)) -> RootMove {
+        RootMove { cell: Cell::at(0, 0), visits, value: Some(value), prior: 0.1, wins: None }
+    }
+
     fn race(moves: &[(u64, f32)]) -> Race {
-        Race::of(moves.iter().map(|&(visits, value)| RootMove {
-            cell: Cell::at(0, 0),
-            visits,
-            value: Some(value),
-            prior: 0.1,
-            wins: None,
-        }))
+        Race::of(&moves.iter().map(unproven).collect::<Vec<_>>())
     }
 
     #[test]
-    fn a_close_or_a_better_valued_rival_unsettles_the_race() {
-        assert!(race(&[(1000, 0.2), (200, 0.1), (3, 0.9)]).is_settled);
-        assert!(!race(&[(1000, 0.2), (800, 0.1)]).is_settled);
-        assert!(!race(&[(200, 0.3), (1000, 0.2)]).is_settled);
+    fn doubt_grows_with_the_rivals_visits_and_shrinks_as_the_game_tilts() {
+        assert_eq!(race(&[(750, 0.0), (250, 0.0)]).doubt, 0.5);
+        assert!(race(&[(250, 0.0), (750, -0.1)]).doubt > 0.8);
+        for value in [-0.9, 0.9] {
+            assert!(race(&[(750, value), (250, -1.0)]).doubt < 0.25);
+        }
+    }
+
+    #[test]
+    fn an_obvious_move_and_a_decided_game_keep_some_doubt() {
+        assert_eq!(race(&[(40, 0.0), (0, 0.0)]).doubt, LEAST_DOUBT);
+        assert_eq!(race(&[(750, 1.0), (250, 1.0)]).doubt, LEAST_DOUBT);
+    }
+
+    #[test]
+    fn a_refuted_move_is_out_of_the_race() {
+        let refuted = RootMove { wins: Some(false), ..unproven(&(5000, -1.0)) };
+        let race = Race::of(&[unproven(&(750, 0.0)), unproven(&(250, 0.0)), refuted]);
+        assert_eq!((race.visits, race.lead, race.doubt), (1000.0, 500.0, 0.5));
     }
 
     #[test]
