@@ -19,7 +19,11 @@ fn an_estimate_is_not_reported_as_a_proof() {
     );
     let best = &report["moves"][0];
     assert!(best["proven"].is_null() && best["prior"].is_f64() && best["pv"][0] == best["move"]);
-    assert!(best["visits"].as_u64() >= report["moves"][1]["visits"].as_u64());
+    // A move may rank above a more visited one, but only for a better value.
+    for other in report["moves"].as_array().unwrap() {
+        let is_as_high = |field: &str| best[field].as_f64() >= other[field].as_f64();
+        assert!(is_as_high("visits") || is_as_high("win_rate"), "{best} before {other}");
+    }
     assert!(text("analyze 'a3 f6' --size 11 --visits 300").contains("(estimate)"));
 }
 
