@@ -1,4 +1,4 @@
-//! `hein bench`: speed figures, and a signature that any change to the search's behaviour alters.
+//! `hein bench`: speed figures, and a signature that any change to the search or the solver alters.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -12,11 +12,15 @@ use crate::engine::{Engine, Limits, Options};
 use crate::game::{Position, Size, mix};
 use crate::net::{Inference, Kernel};
 use crate::record::read_move_list;
+use crate::solver::Solution;
 
 /// Open positions on 11x11, from the opening to the middle game.
 const GAMES: [&str; 4] =
     ["a2", "c2 e7 h4 d4", "k3 f6 d8 h7 i5 d7 b8 c6", "f2 h8 h4 d4 e7 d8 e8 d10 e9 e10 g9 f9"];
 const SIGNATURE_VISITS: u64 = 1000;
+/// Openings for the solver, with their boards: one that it settles, and one that it only begins.
+const SOLVER_GAMES: [(&str, usize); 2] = [("a2", 6), ("a2 e5 c6 d3", 9)];
+const SIGNATURE_NODES: u64 = 300;
 const SECONDS_A_POSITION: f64 = 0.5;
 const KERNEL_TIME: Duration = Duration::from_millis(100);
 
@@ -99,7 +103,7 @@ fn visits_per_second(options: &Options, positions: &[Position]) -> anyhow::Resul
     Ok((visits as f64 / start.elapsed().as_secs_f64()) as u64)
 }
 
-/// A hash of the visits of fixed one-thread searches. It is the same on every CPU.
+/// A hash of what fixed one-thread searches and solves find. It is the same on every CPU.
 fn signature(options: &Options, positions: &[Position]) -> anyhow::Result<u64> {
     let memory = Options::default().memory;
     let options = Options {
@@ -114,9 +118,17 @@ fn signature(options: &Options, positions: &[Position]) -> anyhow::Result<u64> {
     let moves = positions
         .iter()
         .flat_map(|position| engine.search(position, Limits::of(&options), &mut |_| true).moves);
-    Ok(moves.fold(0, |hash, found| {
-        mix(hash ^ found.visits << 16 ^ Size::default().index(found.cell) as u64)
-    }))
+    let index = |cell| Size::default().index(cell) as u64;
+    let mut words: Vec<u64> = moves.map(|found| found.visits << 16 ^ index(found.cell)).collect();
+
+    engine.set_option("visits", &SIGNATURE_NODES.to_string())?;
+    for (moves, side) in SOLVER_GAMES {
+        *engine.game_mut() = read_move_list(moves, Some(Size::square(side)?))?;
+        let Solution { winning_moves, unsettled, pv, nodes, .. } = engine.solve_all();
+        words.push(nodes);
+        words.extend([winning_moves, unsettled, pv].concat().into_iter().map(index));
+    }
+    Ok(words.into_iter().fold(0, |hash, word| mix(hash ^ word)))
 }
 
 fn kernel_figures(

@@ -76,7 +76,7 @@ impl Clock {
         }
         // The moves before a proof grow faster than the board. This is under half of them, since
         // each share is of what is left, and time that is left at the proof is wasted.
-        let horizon = ((size.area() as f64).powf(1.25) / 46.0).min(own_moves_at_most).max(3.0);
+        let horizon = (libm::pow(size.area() as f64, 1.25) / 46.0).min(own_moves_at_most).max(3.0);
         let usable = (self.left - overhead - RESERVE_PER_MOVE * own_moves_at_most).max(0.0);
         let usual = usable / horizon + self.control.increment;
         let overtime = share_of_period(self.control.period, self.control.period_moves);

@@ -44,8 +44,9 @@ impl Level {
             return report.moves.first().map(|best| best.cell);
         };
         let plausible = &report.moves[..report.moves.len().min(PLAUSIBLE_MOVES)];
-        let drawn = plausible
-            .choose_weighted(random, |found| found.prior.unwrap_or(1.0).powf(1.0 / temperature));
+        let drawn = plausible.choose_weighted(random, |found| {
+            libm::powf(found.prior.unwrap_or(1.0), 1.0 / temperature)
+        });
         drawn.ok().map(|found| found.cell)
     }
 }

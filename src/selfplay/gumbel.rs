@@ -1,6 +1,7 @@
 //! The root of a self-play search: Gumbel sampling with sequential halving (Danihelka et al. 2022),
 //! which improves on the policy even with a few dozen visits.
 
+use libm::{expf, logf};
 use rand::{Rng, RngExt};
 
 use super::Ply;
@@ -16,7 +17,7 @@ const LEAST_PROBABILITY: f32 = 0.0005;
 pub(super) fn search_root(search: &mut Search, visits: u64, random: &mut impl Rng) -> Ply {
     let moves: Vec<RootMove> = search.view().moves().collect();
     let noise: Vec<f32> =
-        moves.iter().map(|_| -(-random.random_range(1e-9..1.0f32).ln()).ln()).collect();
+        moves.iter().map(|_| -logf(-logf(random.random_range(1e-9..1.0f32)))).collect();
     let mut running: Vec<usize> = (0..moves.len()).collect();
     let keep_best = |running: &mut Vec<usize>, view: &RootView, count: usize| {
         let logits = improved_logits(view).0;
@@ -45,8 +46,8 @@ pub(super) fn search_root(search: &mut Search, visits: u64, random: &mut impl Rn
     }
     let (logits, values) = improved_logits(&view);
     let most = logits.iter().copied().fold(f32::MIN, f32::max);
-    let total: f32 = logits.iter().map(|logit| (logit - most).exp()).sum();
-    let policy: Vec<f32> = logits.iter().map(|logit| (logit - most).exp() / total).collect();
+    let total: f32 = logits.iter().map(|logit| expf(logit - most)).sum();
+    let policy: Vec<f32> = logits.iter().map(|logit| expf(logit - most) / total).collect();
     let value: f32 =
         policy.iter().zip(values).map(|(probability, value)| probability * value).sum();
     let chosen = moves[running[0]].cell;
@@ -79,7 +80,7 @@ fn improved_logits(view: &RootView) -> (Vec<f32>, Vec<f32>) {
     let improve = |found: RootMove| {
         let value = found.value.unwrap_or(untried);
         let penalty = if found.wins == Some(false) { 100.0 } else { 0.0 };
-        (found.prior.ln() + scale * value - penalty, value)
+        (logf(found.prior) + scale * value - penalty, value)
     };
     view.moves().map(improve).unzip()
 }

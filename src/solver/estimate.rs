@@ -65,9 +65,9 @@ impl Ranking {
     /// The ranked moves, each with the mover's numbers before it is searched.
     pub fn moves(&self) -> impl Iterator<Item = (usize, Numbers)> + use<> {
         let Ranking { odds, cells, gaps, len } = *self;
-        let loss = (ODDS_WEIGHT * odds).exp();
+        let loss = libm::expf(ODDS_WEIGHT * odds);
         cells.into_iter().zip(gaps).take(usize::from(len)).map(move |(cell, gap)| {
-            let win = (GAP_WEIGHT * GAP_STEP * f32::from(gap)).exp() / loss;
+            let win = libm::expf(GAP_WEIGHT * GAP_STEP * f32::from(gap)) / loss;
             (usize::from(cell), Numbers::new(win, loss))
         })
     }

@@ -52,7 +52,7 @@ impl<'a, const N: usize> Judge<'a, N> {
         let output = self.inference.evaluate(&self.prover.frame.geometry, &seen);
         self.scores.copy_from_slice(output.logits);
         let value = output.value.clamp(-0.9999, 0.9999);
-        ((1.0 + value) / (1.0 - value)).ln()
+        libm::logf((1.0 + value) / (1.0 - value))
     }
 
     /// Searches the connections of both colours, the likely winner's first, and adds to the
@@ -82,7 +82,7 @@ impl<'a, const N: usize> Judge<'a, N> {
     /// The scores of `moves`, by cell, on the board that was just valued and examined.
     pub fn scores(&mut self, moves: Bits<N>) -> &[f32] {
         for cell in moves {
-            let current = (self.currents[cell] + 1e-3).ln();
+            let current = libm::logf(self.currents[cell] + 1e-3);
             self.scores[cell] = POLICY_WEIGHT * self.scores[cell] + CURRENT_WEIGHT * current;
         }
         &self.scores
