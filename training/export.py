@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from model import ACTIVATION_RANGE, Network
-from quantize import byte_unit, in_steps, light_unit
+from quantize import byte_unit, in_steps, unit_for_16_bit_sums
 
 HEADER = b"HEIN-NET" + struct.pack("<I", 2)
 # What one step of an 8-bit activation is worth.
@@ -36,7 +36,7 @@ def encode(network: Network) -> bytes:
         struct.pack("<3IQ", shape.channels, shape.blocks, shape.hidden, shape.floods),
         encode_convolution(stem, biases[0], byte_unit(stem), 1.0),
     ]
-    for layer in zip(tower, biases[1:], light_unit(tower), strict=True):
+    for layer in zip(tower, biases[1:], unit_for_16_bit_sums(tower), strict=True):
         parts.append(encode_convolution(*layer, ACTIVATION_UNIT))
 
     policy_unit = network.policy.weight.abs().max() / 8191

@@ -6,7 +6,7 @@ from torch import Tensor
 from model import TAPS
 
 # With activations up to 127, weights that sum to this still fit 16 bits.
-LIGHT_SUM = 258
+MOST_16_BIT_SUM = 258
 
 
 def in_steps(weights: Tensor, unit: Tensor) -> Tensor:
@@ -18,7 +18,7 @@ def in_steps(weights: Tensor, unit: Tensor) -> Tensor:
     return (below + (ranks < raised)).flatten(-2).clamp(-127, 127)
 
 
-def heaviest_sum(weights: Tensor) -> Tensor:
+def largest_sum(weights: Tensor) -> Tensor:
     """For each output, the largest sum of weights of one sign that AVX2 keeps in 16 bits.
 
     Such a sum has all taps, and the first or the last two of every four among 16 inputs.
@@ -34,9 +34,9 @@ def byte_unit(weights: Tensor) -> Tensor:
     return (weights.abs().amax(-1, keepdim=True) / 127).clamp(min=1e-5)
 
 
-def light_unit(weights: Tensor) -> Tensor:
-    """A coarser step, about the finest that makes the layer light, and so quicker on AVX2."""
-    unit = torch.maximum(byte_unit(weights), heaviest_sum(weights) / LIGHT_SUM)
-    while (is_heavy := heaviest_sum(in_steps(weights, unit)) > LIGHT_SUM).any():
-        unit = torch.where(is_heavy, unit * 1.01, unit)
+def unit_for_16_bit_sums(weights: Tensor) -> Tensor:
+    """A coarser step, about the finest whose sums fit 16 bits, which is quicker on AVX2."""
+    unit = torch.maximum(byte_unit(weights), largest_sum(weights) / MOST_16_BIT_SUM)
+    while (overflows := largest_sum(in_steps(weights, unit)) > MOST_16_BIT_SUM).any():
+        unit = torch.where(overflows, unit * 1.01, unit)
     return unit

@@ -16,7 +16,7 @@ from checkpoint import Progress, load_checkpoint
 from first_floods import aim_flood, wanted_channels
 from grow import grown
 from model import EMPTY_PLANE, Network, Shape, convolve, float_layers, float_tower
-from quantize import LIGHT_SUM, in_steps, light_unit
+from quantize import MOST_16_BIT_SUM, in_steps, unit_for_16_bit_sums
 from rescale import rescale
 from trainer import Trainer
 from window import Samples, Window, read_samples
@@ -103,16 +103,16 @@ def test_a_new_flood_starts_near_its_wanted_levels_and_costs(blocks):
         assert distance(inner[:, channel].flatten(), wanted) < 0.5
 
 
-def test_rounded_weights_are_light_and_no_coarser_than_they_must_be():
+def test_rounded_weights_have_16_bit_sums_and_no_coarser_than_they_must_be():
     weights = random_network().tower.detach()
-    rounded = in_steps(weights, light_unit(weights)).view(4, 32, 7, 2, 16)
+    rounded = in_steps(weights, unit_for_16_bit_sums(weights)).view(4, 32, 7, 2, 16)
     sums = [
         (sign * rounded[..., [i for i in range(16) if i % 4 // 2 == half]]).relu().sum((2, 4))
         for sign in (1, -1)
         for half in (0, 1)
     ]
-    heaviest = torch.stack(sums).amax((0, 3))
-    assert heaviest.max() <= LIGHT_SUM and heaviest.min() > 0.9 * LIGHT_SUM
+    largest = torch.stack(sums).amax((0, 3))
+    assert largest.max() <= MOST_16_BIT_SUM and largest.min() > 0.9 * MOST_16_BIT_SUM
 
 
 def test_rounding_keeps_each_weight_and_the_sum_of_an_inputs_taps_near():

@@ -19,7 +19,7 @@ use check::{Flaw, Round};
 use window::Window;
 
 /// Who wins and why, as the checker has confirmed it.
-pub(crate) enum Proof {
+pub(crate) enum Winner {
     /// A wins without leaving a window of these columns and rows.
     AWins { window: [i64; 2], games: usize, longest: Vec<Round> },
     /// B holds for ever by taking the marked counter.
@@ -36,12 +36,12 @@ pub(crate) enum ProofError {
 }
 
 /// Finds out who wins when A needs `k` in a line, and checks the proof.
-pub(crate) fn prove(k: usize) -> Result<Proof, ProofError> {
+pub(crate) fn prove(k: usize) -> Result<Winner, ProofError> {
     if let Some(marking) = Marking::find(k) {
         check::marking(&marking, k)?;
-        return Ok(Proof::BHolds(marking));
+        return Ok(Winner::BHolds(marking));
     }
     let window = Window::solve(k).ok_or(ProofError::NotFound)?;
     let replay = check::strategy(&window.strategy(), &Grid::default(), k)?;
-    Ok(Proof::AWins { window: window.size(), games: replay.games, longest: replay.longest })
+    Ok(Winner::AWins { window: window.size(), games: replay.games, longest: replay.longest })
 }

@@ -11,7 +11,7 @@ use crate::board::{Bits, Board, Geometry, with_words};
 use crate::game::{Position, Size, mix};
 use crate::knowledge::{Knowledge, Verdict};
 use crate::net::{Inference, Network, Output};
-use crate::search::{Evaluator, EvaluatorFactory, Examined, Leaf, Proof, Scope, score_of};
+use crate::search::{Evaluator, EvaluatorFactory, Examined, Leaf, Outcome, Scope, score_of};
 
 /// What an evaluator is made from.
 #[derive(Clone)]
@@ -67,10 +67,10 @@ impl<const N: usize> HexEvaluator<N> {
 }
 
 /// A verdict as the open moves, or as a proof.
-fn split<const N: usize>(verdict: Verdict<N>) -> Result<Bits<N>, Proof> {
+fn split<const N: usize>(verdict: Verdict<N>) -> Result<Bits<N>, Outcome> {
     match verdict {
-        Verdict::Won { cell, plies } => Err(Proof::Won { cell: cell as u16, plies }),
-        Verdict::Lost { plies } => Err(Proof::Lost { plies }),
+        Verdict::Won { cell, plies } => Err(Outcome::Won { cell: cell as u16, plies }),
+        Verdict::Lost { plies } => Err(Outcome::Lost { plies }),
         Verdict::Open(moves) => Ok(moves),
     }
 }
@@ -84,7 +84,7 @@ impl<const N: usize> Evaluator for HexEvaluator<N> {
         let board = self.board_after(path);
         let verdict = match scope {
             Scope::Everything => Verdict::Open(board.empty(&self.geometry)),
-            Scope::Pruned if self.recipe.knowledge => self.knowledge.glance(&board),
+            Scope::Pruned if self.recipe.knowledge => self.knowledge.without_connections(&board),
             Scope::Pruned => self.knowledge.tactics(&board),
         };
         let moves = match split(verdict) {
@@ -107,11 +107,11 @@ impl<const N: usize> Evaluator for HexEvaluator<N> {
         }
         let (board, budget) = (self.board_after(path), self.recipe.connection_budget);
         match split(self.knowledge.examine(&board, budget, stop)) {
-            Err(Proof::Won { cell, plies }) if path.is_empty() => {
+            Err(Outcome::Won { cell, plies }) if path.is_empty() => {
                 let quicker = self.knowledge.quickest_win(&board, budget, stop);
                 let (cell, plies) =
                     quicker.map_or((cell, plies), |(cell, plies)| (cell as u16, plies));
-                Examined::Proven(Proof::Won { cell, plies })
+                Examined::Proven(Outcome::Won { cell, plies })
             }
             Err(proof) => Examined::Proven(proof),
             Ok(moves) => {

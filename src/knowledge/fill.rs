@@ -4,7 +4,7 @@
 //! the others. A carrier of the filled board, with the cells that the winner captured, is a carrier
 //! of the real one.
 
-use super::rings::{Frame, opposite};
+use super::rings::{Patterns, opposite};
 use crate::board::{Bits, Board};
 use crate::game::{ByColor, Color};
 
@@ -16,7 +16,7 @@ pub(crate) struct Filled<const N: usize> {
     pub captured: ByColor<Bits<N>>,
 }
 
-impl<const N: usize> Frame<N> {
+impl<const N: usize> Patterns<N> {
     pub fn fill(&self, mut board: Board<N>) -> Filled<N> {
         let mut captured = ByColor::<Bits<N>>::default();
         loop {

@@ -1,6 +1,6 @@
 //! The moves that need no trying: vulnerable and dominated cells.
 
-use super::rings::{ByDirection, Frame, neighbor, opposite};
+use super::rings::{ByDirection, Patterns, neighbor, opposite};
 use crate::board::{Bits, Board};
 
 /// The mover's choices on a filled board.
@@ -15,7 +15,7 @@ pub(crate) struct Choices<const N: usize> {
     dominated_from: ByDirection<N>,
 }
 
-impl<const N: usize> Frame<N> {
+impl<const N: usize> Patterns<N> {
     pub fn choices(&self, board: &Board<N>) -> Choices<N> {
         let rings = self.rings(board);
         let mut killed_from = rings.kills(board.to_move.opponent());

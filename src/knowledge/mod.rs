@@ -8,7 +8,7 @@ mod connections;
 mod fill;
 mod finish;
 mod inferior;
-mod lessons;
+mod learned;
 mod proof;
 mod prover;
 mod regions;
@@ -30,7 +30,7 @@ pub(crate) use report::{
     End, Inferior, Strength, connected_ends, connections_between, inferior_cells, mustplay,
     winning_connection,
 };
-pub(crate) use rings::Frame;
+pub(crate) use rings::Patterns;
 pub(crate) use symmetry::half_turn;
 
 /// A work budget for [`Knowledge::examine`] that is seldom reached up to 13x13.
@@ -68,7 +68,7 @@ impl<const N: usize> Knowledge<N> {
 
     /// What the rules alone say: an immediate win, or a forced block.
     pub fn tactics(&self, board: &Board<N>) -> Verdict<N> {
-        let geometry = &self.prover.frame.geometry;
+        let geometry = &self.prover.patterns.geometry;
         let joining = |color| proof::joining_cells(geometry, board, color).unwrap_or_default();
         if let Some(cell) = joining(board.to_move).first() {
             return Verdict::Won { cell, plies: 1 };
@@ -81,18 +81,20 @@ impl<const N: usize> Knowledge<N> {
         }
     }
 
-    /// The cheap look: immediate wins, forced blocks, fill-in and inferior cells.
-    pub fn glance(&mut self, board: &Board<N>) -> Verdict<N> {
-        let frame = &self.prover.frame;
-        let filled = frame.fill(*board);
-        match frame.contest(&filled.board) {
+    /// Immediate wins, forced blocks, fill-in and inferior cells.
+    pub fn without_connections(&mut self, board: &Board<N>) -> Verdict<N> {
+        let patterns = &self.prover.patterns;
+        let filled = patterns.fill(*board);
+        match patterns.contest(&filled.board) {
             Ok(contest) => Verdict::Open(contest.moves()),
-            Err(proof) => self.verdict(board, self.prover.frame.real_proof(board, &filled, proof)),
+            Err(proof) => {
+                self.verdict(board, self.prover.patterns.real_proof(board, &filled, proof))
+            }
         }
     }
 
-    /// The hard look, which adds the connections of both colours and the mustplay. Its open moves
-    /// are among those of [`Knowledge::glance`].
+    /// Adds the connections of both colours and the mustplay. Its open moves
+    /// are among those of [`Knowledge::without_connections`].
     pub fn examine(&mut self, board: &Board<N>, work_budget: u32, stop: &AtomicBool) -> Verdict<N> {
         match self.prove(board, work_budget, stop) {
             Ok(contest) => Verdict::Open(contest.moves()),
@@ -101,7 +103,7 @@ impl<const N: usize> Knowledge<N> {
     }
 
     fn geometry(&self) -> &Geometry<N> {
-        &self.prover.frame.geometry
+        &self.prover.patterns.geometry
     }
 
     /// What is left of the game, or a proof on the real board.
@@ -111,8 +113,8 @@ impl<const N: usize> Knowledge<N> {
         work: u32,
         stop: &AtomicBool,
     ) -> Result<Contest<N>, Proof<N>> {
-        let filled = self.prover.frame.fill(*board);
-        let outcome = self.prover.frame.contest(&filled.board).and_then(|mut contest| {
+        let filled = self.prover.patterns.fill(*board);
+        let outcome = self.prover.patterns.contest(&filled.board).and_then(|mut contest| {
             let effort = Effort { work: work / 2, span: SPAN, bytes: BYTES, stop };
             let proof = self.prover.find_win(&filled.board, effort).or_else(|| {
                 let work = work.saturating_sub(self.prover.connections.work());
@@ -121,7 +123,7 @@ impl<const N: usize> Knowledge<N> {
             });
             proof.map_or(Ok(contest), Err)
         });
-        outcome.map_err(|proof| self.prover.frame.real_proof(board, &filled, proof))
+        outcome.map_err(|proof| self.prover.patterns.real_proof(board, &filled, proof))
     }
 
     fn verdict(&self, board: &Board<N>, proof: Proof<N>) -> Verdict<N> {

@@ -3,7 +3,7 @@
 use super::fill::Filled;
 use super::finish::shortest_way;
 use super::inferior::Choices;
-use super::rings::Frame;
+use super::rings::Patterns;
 use crate::board::{Bits, Board, Geometry};
 use crate::game::Color;
 
@@ -97,7 +97,7 @@ impl<const N: usize> Contest<N> {
     }
 }
 
-impl<const N: usize> Frame<N> {
+impl<const N: usize> Patterns<N> {
     /// Settles a filled board if a chain is whole or lacks one stone, or if no move is worth trying.
     pub fn contest(&self, board: &Board<N>) -> Result<Contest<N>, Proof<N>> {
         let (mover, opponent) = (board.to_move, board.to_move.opponent());

@@ -3,11 +3,11 @@
 use super::connections::{Connections, Effort, Goal};
 use super::proof::{Contest, Proof, Threats};
 use super::regions::Regions;
-use super::rings::Frame;
+use super::rings::Patterns;
 use crate::board::{Bits, Board, Geometry};
 
 pub(crate) struct Prover<const N: usize> {
-    pub frame: Frame<N>,
+    pub patterns: Patterns<N>,
     /// The result of the last search for a win or for threats.
     pub connections: Connections<N>,
     /// The semis that the last search for threats found.
@@ -18,7 +18,7 @@ pub(crate) struct Prover<const N: usize> {
 impl<const N: usize> Prover<N> {
     pub fn new(geometry: Geometry<N>) -> Self {
         Prover {
-            frame: Frame::new(geometry),
+            patterns: Patterns::new(geometry),
             connections: Connections::new(),
             threats: Vec::new(),
             regions: Regions::new(),
@@ -29,14 +29,14 @@ impl<const N: usize> Prover<N> {
     pub fn learn(&mut self, board: &Board<N>, Proof { winner, carrier, key }: Proof<N>) {
         let Some(key) = key else { return };
         let board = board.after(key);
-        let carrier = self.frame.tighten(&board, winner, carrier - Bits::single(key));
-        self.connections.lessons.learn(&self.frame.geometry, &board, winner, carrier);
+        let carrier = self.patterns.tighten(&board, winner, carrier - Bits::single(key));
+        self.connections.learned.learn(&self.patterns.geometry, &board, winner, carrier);
     }
 
     /// A connection of the mover between the edges.
     pub fn find_win(&mut self, board: &Board<N>, effort: Effort) -> Option<Proof<N>> {
         let winner = board.to_move;
-        self.connections.search(&self.frame, board, winner, Goal::Semi, effort);
+        self.connections.search(&self.patterns, board, winner, Goal::Semi, effort);
         let fulls = self.connections.winning_fulls().iter().map(|&carrier| (carrier, None));
         let semis = self.connections.winning_semis().iter();
         let (carrier, key) = fulls
@@ -53,8 +53,8 @@ impl<const N: usize> Prover<N> {
         effort: Effort,
     ) -> Option<Proof<N>> {
         let opponent = board.to_move.opponent();
-        self.connections.search(&self.frame, board, opponent, Goal::Full, effort);
-        let tighten = |carrier| self.frame.tighten(board, opponent, carrier);
+        self.connections.search(&self.patterns, board, opponent, Goal::Full, effort);
+        let tighten = |carrier| self.patterns.tighten(board, opponent, carrier);
         let fulls = self.connections.winning_fulls().iter();
         if let Some(carrier) = fulls.map(|&carrier| tighten(carrier)).min_by_key(|set| set.len()) {
             return Some(Proof::unconditional(opponent, carrier));
@@ -63,7 +63,7 @@ impl<const N: usize> Prover<N> {
         self.threats.clear();
         self.threats.extend(semis.map(|semi| Threats::one(tighten(semi.carrier))));
         contest.threats.add_best(&self.threats, contest.choices.moves);
-        self.frame.loss(board, contest)
+        self.patterns.loss(board, contest)
     }
 
     /// The moves that need a search now, or the opponent's proof if there is none.
@@ -78,23 +78,23 @@ impl<const N: usize> Prover<N> {
         contest: &Contest<N>,
         effort: Effort,
     ) -> Result<Bits<N>, Proof<N>> {
-        let (frame, opponent) = (&self.frame, board.to_move.opponent());
+        let (patterns, opponent) = (&self.patterns, board.to_move.opponent());
         let Threats { mustplay, union } = contest.threats;
-        if let Some(proof) = frame.loss(board, contest) {
+        if let Some(proof) = patterns.loss(board, contest) {
             return Err(proof);
         } else if union.is_empty() {
             return Ok(contest.moves());
         }
-        let carrier = frame.with_killers(&contest.choices, mustplay, union);
-        let mut conceded = frame.fill_conceded(board, opponent, carrier);
+        let carrier = patterns.with_killers(&contest.choices, mustplay, union);
+        let mut conceded = patterns.fill_conceded(board, opponent, carrier);
         let regions =
-            self.regions.captured(frame, &conceded.board, opponent, contest.moves(), effort);
+            self.regions.captured(patterns, &conceded.board, opponent, contest.moves(), effort);
         let pressing = contest.moves() - regions;
         if !regions.is_empty() {
             conceded.board.stones[opponent] |= regions;
-            conceded = frame.fill(conceded.board);
+            conceded = patterns.fill(conceded.board);
         }
-        let saving = mustplay & frame.choices(&conceded.board).moves;
+        let saving = mustplay & patterns.choices(&conceded.board).moves;
         if saving.is_empty() {
             return Err(Proof::unconditional(opponent, carrier));
         }

@@ -3,7 +3,7 @@
 //! If the link is a full connection, the region is captured as a whole.
 
 use super::connections::{Connections, Effort, Goal};
-use super::rings::Frame;
+use super::rings::Patterns;
 use crate::board::{Bits, Board};
 use crate::game::{Color, mix};
 
@@ -36,13 +36,13 @@ impl<const N: usize> Regions<N> {
     /// The empty cells of the regions that `color` has captured and that meet `of_interest`.
     pub fn captured(
         &mut self,
-        frame: &Frame<N>,
+        patterns: &Patterns<N>,
         board: &Board<N>,
         color: Color,
         of_interest: Bits<N>,
         effort: Effort,
     ) -> Bits<N> {
-        let geometry = &frame.geometry;
+        let geometry = &patterns.geometry;
         let (own, empty) = (board.stones[color], board.empty(geometry));
         let edges = geometry.edges[color];
         self.groups.clear();
@@ -73,7 +73,7 @@ impl<const N: usize> Regions<N> {
                     1 => [y & stones, edges[1] | x & stones],
                     _ => [x & stones, y & stones],
                 };
-                if self.holds(frame, Link { color, room, stones, ends }, effort) {
+                if self.holds(patterns, Link { color, room, stones, ends }, effort) {
                     captured |= room;
                 }
             }
@@ -81,7 +81,7 @@ impl<const N: usize> Regions<N> {
         captured
     }
 
-    fn holds(&mut self, frame: &Frame<N>, link: Link<N>, effort: Effort) -> bool {
+    fn holds(&mut self, patterns: &Patterns<N>, link: Link<N>, effort: Effort) -> bool {
         if self.cache.is_empty() {
             self.cache.resize(CACHE_BYTES / size_of::<(Link<N>, bool)>(), None);
         }
@@ -92,8 +92,15 @@ impl<const N: usize> Regions<N> {
         }
         let mut board = Board { stones: Default::default(), to_move: link.color };
         board.stones[link.color] = link.stones;
-        board.stones[link.color.opponent()] = frame.geometry.all - link.stones - link.room;
-        self.connections.search_between(frame, &board, link.color, link.ends, Goal::Full, effort);
+        board.stones[link.color.opponent()] = patterns.geometry.all - link.stones - link.room;
+        self.connections.search_between(
+            patterns,
+            &board,
+            link.color,
+            link.ends,
+            Goal::Full,
+            effort,
+        );
         let holds = !self.connections.winning_fulls().is_empty();
         self.cache[slot] = Some((link, holds));
         holds

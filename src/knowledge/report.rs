@@ -5,7 +5,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::connections::{Connections, EndId, Goal};
-use super::{Effort, Frame, Knowledge, Proof};
+use super::{Effort, Knowledge, Patterns, Proof};
 use crate::board::{Bits, Board, Geometry, with_words};
 use crate::game::{Cell, Color, Position};
 
@@ -74,19 +74,19 @@ impl Connection {
 pub(crate) fn inferior_cells(position: &Position) -> Vec<(Cell, Inferior)> {
     let size = position.size();
     with_words!(size, N => {
-        let frame = Frame::<N>::new(Geometry::new(size));
-        let filled = frame.fill(Board::from_position(position));
-        let choices = frame.choices(&filled.board);
+        let patterns = Patterns::<N>::new(Geometry::new(size));
+        let filled = patterns.fill(Board::from_position(position));
+        let choices = patterns.choices(&filled.board);
         let kind = |index| {
             if let Some(color) = Color::BOTH.into_iter().find(|&c| filled.captured[c].contains(index)) {
                 Some(Inferior::Captured(color))
             } else if filled.board.stones[Color::Black].contains(index) {
                 Some(Inferior::Dead)
             } else if choices.vulnerable.contains(index) {
-                let killers = frame.killers(&choices, index);
+                let killers = patterns.killers(&choices, index);
                 Some(Inferior::Vulnerable(killers.map(|killer| size.cell(killer)).collect()))
             } else {
-                frame.dominator(&choices, index).map(|better| Inferior::Dominated(size.cell(better)))
+                patterns.dominator(&choices, index).map(|better| Inferior::Dominated(size.cell(better)))
             }
         };
         position.empty_cells().filter_map(|cell| Some((cell, kind(size.index(cell))?))).collect()
@@ -105,8 +105,8 @@ pub(crate) fn mustplay(position: &Position) -> Vec<Cell> {
             Err(Proof { winner, .. }) if winner == opponent => Bits::EMPTY,
             _ => {
                 let prover = &mut knowledge.prover;
-                let filled = prover.frame.fill(board);
-                prover.connections.search(&prover.frame, &filled.board, opponent, Goal::Everything, effort());
+                let filled = prover.patterns.fill(board);
+                prover.connections.search(&prover.patterns, &filled.board, opponent, Goal::Everything, effort());
                 let semis = prover.connections.winning_semis().iter();
                 semis.fold(empty, |cells, semi| cells & (semi.carrier | filled.captured[opponent]))
             }
@@ -166,17 +166,17 @@ struct Survey<const N: usize> {
 
 impl<const N: usize> Survey<N> {
     fn new(position: &Position, color: Color) -> Self {
-        let frame = Frame::new(Geometry::new(position.size()));
+        let patterns = Patterns::new(Geometry::new(position.size()));
         let mut connections = Connections::new();
         connections.search(
-            &frame,
+            &patterns,
             &Board::from_position(position),
             color,
             Goal::Everything,
             effort(),
         );
         let has_won = position.winner() == Some(color);
-        Survey { geometry: frame.geometry, connections, color, has_won }
+        Survey { geometry: patterns.geometry, connections, color, has_won }
     }
 
     fn end_id(&self, end: End) -> Option<EndId> {

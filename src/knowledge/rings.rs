@@ -30,14 +30,14 @@ pub(super) const fn opposite(direction: usize) -> usize {
 
 /// A geometry with its edges seen as stones just off the board.
 #[derive(Clone)]
-pub(crate) struct Frame<const N: usize> {
+pub(crate) struct Patterns<const N: usize> {
     pub geometry: Geometry<N>,
     /// The cells whose neighbour in a direction is an edge of a colour. Past an obtuse corner it is
     /// an edge of both, since either colouring gives the same game.
     borders: ByColor<ByDirection<N>>,
 }
 
-impl<const N: usize> Frame<N> {
+impl<const N: usize> Patterns<N> {
     pub fn new(geometry: Geometry<N>) -> Self {
         let ByColor([[top, bottom], [left, right]]) = geometry.edges;
         let none = Bits::EMPTY;
@@ -45,7 +45,7 @@ impl<const N: usize> Frame<N> {
             [none, top, top, none, bottom, bottom],
             [right, right, none, left, left, none],
         ]);
-        Frame { geometry, borders }
+        Patterns { geometry, borders }
     }
 
     /// The cells whose neighbour in `direction` is one of `cells`.
@@ -60,13 +60,13 @@ impl<const N: usize> Frame<N> {
             by_direction!(|d| self.facing(board.stones[color], d) | self.borders[color][d])
         };
         let around = ByColor([around(Color::Black), around(Color::White)]);
-        Rings { frame: self, around, empty: board.empty(&self.geometry) }
+        Rings { patterns: self, around, empty: board.empty(&self.geometry) }
     }
 }
 
 /// The neighbours of every cell of one position.
 pub(super) struct Rings<'a, const N: usize> {
-    frame: &'a Frame<N>,
+    patterns: &'a Patterns<N>,
     around: ByColor<ByDirection<N>>,
     pub empty: Bits<N>,
 }
@@ -116,7 +116,7 @@ impl<const N: usize> Rings<'_, N> {
         }
         let [mut killers, mut captors] = [[Bits::EMPTY; 6]; 2];
         for d in 0..6 {
-            let facing = |cells, direction| self.frame.facing(cells, direction) & self.empty;
+            let facing = |cells, direction| self.patterns.facing(cells, direction) & self.empty;
             killers[d] = facing(kills[opposite(d)], d);
             captors[d] = facing(killed_by_two[(d + 2) % 6], d)
                 & facing(killed_by_two[(d + 4) % 6], (d + 1) % 6);

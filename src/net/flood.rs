@@ -6,18 +6,18 @@
 
 use std::array::from_fn;
 
-use super::kernels::{GROUP, Lane};
+use super::kernels::{ChannelGroup, GROUP};
 
 /// The levels and the costs.
 pub(super) const FLOOD_CHANNELS: usize = 2 * GROUP;
 
 /// Takes two planes with a ring of zeros, whose rows are `stride` long.
 #[inline(always)]
-pub(super) fn flood(levels: &mut [Lane], costs: &[Lane], stride: usize) {
+pub(super) fn flood(levels: &mut [ChannelGroup], costs: &[ChannelGroup], stride: usize) {
     let height = levels.len() / stride - 2;
     // A sweep leaves nothing to rise from the side that it came from.
     for sweep in 0.. {
-        let mut risen = Lane::default();
+        let mut risen = ChannelGroup::default();
         for step in 1..=height {
             let row = if sweep % 2 == 0 { step } else { height + 1 - step };
             let (above, rest) = levels.split_at_mut(row * stride);
@@ -31,7 +31,7 @@ pub(super) fn flood(levels: &mut [Lane], costs: &[Lane], stride: usize) {
                 raise(cells.zip(below[..stride].windows(2)).rev(), &mut risen);
             }
         }
-        if sweep > 0 && risen == Lane::default() {
+        if sweep > 0 && risen == ChannelGroup::default() {
             break;
         }
     }
@@ -40,10 +40,10 @@ pub(super) fn flood(levels: &mut [Lane], costs: &[Lane], stride: usize) {
 /// Raises each cell of a row from the one before it, and from its two neighbours in the last row.
 #[inline(always)]
 fn raise<'a>(
-    cells: impl Iterator<Item = ((&'a mut Lane, &'a Lane), &'a [Lane])>,
-    risen: &mut Lane,
+    cells: impl Iterator<Item = ((&'a mut ChannelGroup, &'a ChannelGroup), &'a [ChannelGroup])>,
+    risen: &mut ChannelGroup,
 ) {
-    let mut last = Lane::default();
+    let mut last = ChannelGroup::default();
     for ((level, cost), behind) in cells {
         let (old, cost, one, other) = (*level, *cost, behind[0], behind[1]);
         last = from_fn(|c| old[c].max(one[c].max(other[c]).max(last[c]).saturating_sub(cost[c])));
@@ -60,7 +60,12 @@ mod tests {
     use super::*;
 
     /// Raises one level at a time from all six neighbours, until none rises.
-    fn slow_flood(levels: &mut [Lane], costs: &[Lane], cells: &[usize], stride: usize) {
+    fn slow_flood(
+        levels: &mut [ChannelGroup],
+        costs: &[ChannelGroup],
+        cells: &[usize],
+        stride: usize,
+    ) {
         let mut before = Vec::new();
         while before != levels {
             before = levels.to_vec();
@@ -83,7 +88,7 @@ mod tests {
             let (stride, height) = (random.random_range(3..16), random.random_range(1..14));
             let cells: Vec<usize> =
                 (1..=height).flat_map(|row| row * stride + 1..(row + 1) * stride - 1).collect();
-            let mut levels = vec![Lane::default(); stride * (height + 2)];
+            let mut levels = vec![ChannelGroup::default(); stride * (height + 2)];
             let mut costs = levels.clone();
             // Few sources among many walls make winding paths.
             for &cell in &cells {

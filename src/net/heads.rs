@@ -1,7 +1,7 @@
 //! The policy and value heads. Their sums are whole numbers or run in a fixed order, so that every
 //! instruction set gives the same bits.
 
-use super::kernels::{GROUP, Grid, Lane, MAX_ACTIVATION};
+use super::kernels::{ChannelGroup, GROUP, Grid, MAX_ACTIVATION};
 
 /// The activation that the trainer sees where the engine has [`MAX_ACTIVATION`].
 const ACTIVATION_RANGE: f32 = 6.0;
@@ -20,7 +20,13 @@ pub(super) struct Heads {
 impl Heads {
     /// Adds each cell's weighted channels to `sums`, and returns the logit of the mover's win.
     #[inline(always)]
-    pub fn apply(&self, grid: &Grid, trunk: &[Lane], sums: &mut [i32], hidden: &mut [f32]) -> f32 {
+    pub fn apply(
+        &self,
+        grid: &Grid,
+        trunk: &[ChannelGroup],
+        sums: &mut [i32],
+        hidden: &mut [f32],
+    ) -> f32 {
         let unit = ACTIVATION_RANGE / f32::from(MAX_ACTIVATION);
         let (mean_weights, max_weights) =
             self.hidden_weights.split_at(self.hidden_weights.len() / 2);
@@ -60,6 +66,6 @@ impl Heads {
 }
 
 #[inline(always)]
-fn dot(cell: &Lane, weights: &[i16; GROUP]) -> i32 {
+fn dot(cell: &ChannelGroup, weights: &[i16; GROUP]) -> i32 {
     cell.iter().zip(weights).map(|(&channel, &weight)| i32::from(channel) * i32::from(weight)).sum()
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::flood::flood;
-use super::kernels::{GROUP, Grid, Job, Kernel, Lane, Lanes, convolve};
+use super::kernels::{ChannelGroup, GROUP, Grid, Job, Kernel, Simd, convolve};
 use super::{Block, Network, features};
 use crate::board::{Board, Geometry};
 use crate::game::{Color, Size};
@@ -21,10 +21,10 @@ pub(crate) struct Inference {
     network: Arc<Network>,
     kernel: Kernel,
     size: Size,
-    input: Vec<Lane>,
+    input: Vec<ChannelGroup>,
     /// In these two the ring is never written, and pads the convolutions with zeros.
-    trunk: Vec<Lane>,
-    inner: Vec<Lane>,
+    trunk: Vec<ChannelGroup>,
+    inner: Vec<ChannelGroup>,
     hidden: Vec<f32>,
     policy_sums: Vec<i32>,
     logits: Vec<f32>,
@@ -36,7 +36,7 @@ impl Inference {
     }
 
     pub fn with_kernel(network: Arc<Network>, size: Size, kernel: Kernel) -> Inference {
-        let planes = |groups| vec![Lane::default(); groups * features::grid_area(size)];
+        let planes = |groups| vec![ChannelGroup::default(); groups * features::grid_area(size)];
         let groups = network.heads.policy_weights.len() / GROUP;
         Inference {
             kernel: network.form_of(kernel),
@@ -83,17 +83,17 @@ impl Job for Forward<'_> {
     type Result = f32;
 
     #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) -> f32 {
+    fn run<S: Simd>(self, simd: S) -> f32 {
         let Inference { network, input, trunk, inner, hidden, policy_sums, logits, .. } =
             self.inference;
-        convolve(lanes, &network.stem, &self.grid, input, trunk, false);
+        convolve(simd, &network.stem, &self.grid, input, trunk, false);
         for Block { layers: [first, second], has_flood } in &network.tower {
-            convolve(lanes, first, &self.grid, trunk, inner, false);
+            convolve(simd, first, &self.grid, trunk, inner, false);
             if *has_flood {
                 let (levels, costs) = inner.split_at_mut(self.grid.area());
                 flood(levels, costs, self.grid.stride());
             }
-            convolve(lanes, second, &self.grid, inner, trunk, true);
+            convolve(simd, second, &self.grid, inner, trunk, true);
         }
         let value = network.heads.apply(&self.grid, trunk, policy_sums, hidden);
         for (logit, &sum) in logits.iter_mut().zip(&*policy_sums) {

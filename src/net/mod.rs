@@ -49,12 +49,12 @@ impl Network {
 
     /// The quickest form of `kernel` that is exact for this network.
     pub fn form_of(&self, kernel: Kernel) -> Kernel {
-        if self.is_light() { kernel.narrowed() } else { kernel }
+        if self.has_16_bit_sums() { kernel.narrowed() } else { kernel }
     }
 
     /// The stem's inputs are 0 or 1, so its sums are small whatever its weights.
-    fn is_light(&self) -> bool {
-        self.tower_layers().all(kernels::Convolution::is_light)
+    fn has_16_bit_sums(&self) -> bool {
+        self.tower_layers().all(kernels::Convolution::has_16_bit_sums)
     }
 
     fn tower_layers(&self) -> impl Iterator<Item = &kernels::Convolution> {

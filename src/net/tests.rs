@@ -66,7 +66,7 @@ fn every_kernel_equals_the_scalar_one_bit_for_bit() {
     }
     let harsh = [(16, 127), (48, 127), (32, 3)];
     let harsh = harsh.map(|(channels, limit)| harsh_network(channels, limit, random));
-    assert_eq!(harsh.each_ref().map(|network| network.is_light()), [false, false, true]);
+    assert_eq!(harsh.each_ref().map(|network| network.has_16_bit_sums()), [false, false, true]);
     for network in harsh.into_iter().chain([Network::shipped()]) {
         for width in (1..=15).chain([26, 27, 32]) {
             let position = random_position(Size::new(width, 1 + width % 4).unwrap(), random);
@@ -88,10 +88,10 @@ fn every_kernel_equals_the_scalar_one_bit_for_bit() {
 }
 
 #[test]
-fn the_heaviest_light_layer_and_the_next_are_exact_at_full_activation() {
+fn the_largest_layer_with_16_bit_sums_and_the_next_are_exact_at_full_activation() {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(3);
     let position = Position::new(Size::new(3, 3).unwrap());
-    for (last, is_light) in [(4, true), (5, false)] {
+    for (last, has_16_bit_sums) in [(4, true), (5, false)] {
         for sign in [1, -1] {
             let mut network = Arc::into_inner(harsh_network(16, 3, random)).unwrap();
             let mut row = [0; TAPS.len() * 16];
@@ -101,7 +101,7 @@ fn the_heaviest_light_layer_and_the_next_are_exact_at_full_activation() {
             };
             network.stem = layer(&[0; TAPS.len() * 16], 127, 1.0);
             network.tower[0].layers[0] = layer(&row, 0, f32::from(sign) / 512.0);
-            assert_eq!(network.is_light(), is_light);
+            assert_eq!(network.has_16_bit_sums(), has_16_bit_sums);
             let network = Arc::new(network);
             let outputs: Vec<_> = Kernel::available()
                 .map(|kernel| evaluate(&network, kernel, &position, false))

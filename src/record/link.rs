@@ -2,7 +2,7 @@
 
 use super::error::Cause;
 use super::move_list::{Token, Written, alternating_moves, play, read_placement, scan};
-use super::reader::{find_word, leading, starts_with_word};
+use super::text::{find_word, leading, starts_with_word};
 use super::tree::SHOWN;
 use super::{Record, RecordError};
 use crate::game::{Color, Move, RuleError, Size};

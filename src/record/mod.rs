@@ -12,6 +12,7 @@ mod reader;
 mod sgf;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tree;
 
 pub use error::RecordError;

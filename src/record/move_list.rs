@@ -2,7 +2,7 @@
 
 use super::RecordError;
 use super::error::Cause;
-use super::reader::{leading, starts_with_word};
+use super::text::{leading, starts_with_word};
 use crate::game::{Color, Game, Move, RuleError, Size, Step};
 
 /// Passes can make a list of any length; this bounds its memory.

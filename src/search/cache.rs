@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::arena::zeroed_words;
-use super::{Leaf, Proof};
+use super::{Leaf, Outcome};
 
 const PROVEN: u64 = 1 << 32;
 const EXAMINED: u64 = 1 << 33;
@@ -14,7 +14,7 @@ const EXAMINED: u64 = 1 << 33;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Cached {
     pub leaf: Leaf,
-    /// Whether the scores have had the harder look already.
+    /// Whether the scores have had the search for connections already.
     pub examined: bool,
 }
 
@@ -44,7 +44,7 @@ impl Cache {
         let summary = entry[1].load(Relaxed);
         let mut check = fold(key, summary);
         let leaf = if summary & PROVEN != 0 {
-            Leaf::Proven(Proof::unpack(summary as u32)?)
+            Leaf::Proven(Outcome::unpack(summary as u32)?)
         } else {
             for (bytes, word) in scores.iter_mut().zip(&entry[2..]) {
                 let word = word.load(Relaxed);
@@ -94,7 +94,7 @@ mod tests {
         assert_eq!(cache.get(8, &mut scores), None);
 
         let proven =
-            Cached { leaf: Leaf::Proven(Proof::Won { cell: 1023, plies: 9 }), examined: false };
+            Cached { leaf: Leaf::Proven(Outcome::Won { cell: 1023, plies: 9 }), examined: false };
         cache.put(7, proven, &scores);
         assert_eq!(cache.get(7, &mut scores), Some(proven));
     }

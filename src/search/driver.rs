@@ -11,7 +11,7 @@ use super::node::Node;
 use super::select::Selector;
 use super::tree::Tree;
 use super::worker::{Shared, Worker};
-use super::{Evaluator, Proof, RootView, Scope, Settings};
+use super::{Evaluator, Outcome, RootView, Scope, Settings};
 use crate::game::{Cell, Position, Size};
 
 /// Makes one thread's evaluator for a board size.
@@ -192,14 +192,14 @@ impl Search {
     pub fn prove_root(&mut self, winning_move: Option<Cell>) {
         let position = &self.state.position;
         let plies = (position.size().area() - position.stone_count()) as u16;
-        let proof = winning_move.map_or(Proof::Lost { plies }, |cell| Proof::Won {
+        let proof = winning_move.map_or(Outcome::Lost { plies }, |cell| Outcome::Won {
             cell: position.size().index(cell) as u16,
             plies,
         });
         self.workers[0].remember_root(&self.state.cache, proof);
         match proof {
-            Proof::Won { .. } => self.state.root().prove(proof),
-            Proof::Lost { .. } => self.state.known_lost = true,
+            Outcome::Won { .. } => self.state.root().prove(proof),
+            Outcome::Lost { .. } => self.state.known_lost = true,
         }
     }
 
@@ -208,7 +208,7 @@ impl Search {
     fn reopen_if_lost(&mut self) {
         let root = self.state.root();
         let has_children = root.edges().any(|edge| edge.data.address().is_some());
-        if matches!(root.proof(), Some(Proof::Lost { .. })) && !has_children {
+        if matches!(root.proof(), Some(Outcome::Lost { .. })) && !has_children {
             self.make_root(Scope::Everything);
             self.state.known_lost = true;
         }

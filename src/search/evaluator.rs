@@ -6,53 +6,53 @@ use crate::game::Position;
 
 /// A proven result for the mover. `plies` bounds the length of the lines that were searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Proof {
+pub(crate) enum Outcome {
     Won { cell: u16, plies: u16 },
     Lost { plies: u16 },
 }
 
-impl Proof {
+impl Outcome {
     pub fn value(self) -> f32 {
         match self {
-            Proof::Won { .. } => 1.0,
-            Proof::Lost { .. } => -1.0,
+            Outcome::Won { .. } => 1.0,
+            Outcome::Lost { .. } => -1.0,
         }
     }
 
     pub fn plies(self) -> u16 {
-        let (Proof::Won { plies, .. } | Proof::Lost { plies }) = self;
+        let (Outcome::Won { plies, .. } | Outcome::Lost { plies }) = self;
         plies
     }
 
     /// The proof in a word that is never 0.
     pub(super) fn pack(self) -> u32 {
         let kind = match self {
-            Proof::Won { cell, .. } => cell + 2,
-            Proof::Lost { .. } => 1,
+            Outcome::Won { cell, .. } => cell + 2,
+            Outcome::Lost { .. } => 1,
         };
         u32::from(self.plies()) << 16 | u32::from(kind)
     }
 
-    pub(super) fn unpack(word: u32) -> Option<Proof> {
+    pub(super) fn unpack(word: u32) -> Option<Outcome> {
         let plies = (word >> 16) as u16;
         match word as u16 {
             0 => None,
-            1 => Some(Proof::Lost { plies }),
-            kind => Some(Proof::Won { cell: kind - 2, plies }),
+            1 => Some(Outcome::Lost { plies }),
+            kind => Some(Outcome::Won { cell: kind - 2, plies }),
         }
     }
 }
 
-/// The first look at a position.
+/// What is known of a new leaf.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Leaf {
-    Proven(Proof),
+    Proven(Outcome),
     Estimate(f32),
 }
 
-/// The result of a harder look.
+/// The result of a search for connections.
 pub(crate) enum Examined {
-    Proven(Proof),
+    Proven(Outcome),
     /// Some moves are no longer worth trying.
     Fewer,
     Unchanged,

@@ -14,7 +14,7 @@ mod tree;
 mod worker;
 
 pub(crate) use driver::{EvaluatorFactory, Search};
-pub(crate) use evaluator::{Evaluator, Examined, Leaf, Proof, Scope, score_of};
+pub(crate) use evaluator::{Evaluator, Examined, Leaf, Outcome, Scope, score_of};
 pub use report::{Candidate, Report};
 pub(crate) use report::{RootMove, RootView};
 pub(crate) use select::Settings;

@@ -10,7 +10,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::Proof;
+use super::Outcome;
 
 /// Finished visits in the low 48 bits, and visits under way above them.
 const COUNTS: usize = 0;
@@ -39,7 +39,7 @@ pub(super) enum Task {
 /// What a new node starts with.
 pub(super) struct Seed<'a> {
     pub value: f32,
-    pub proof: Option<Proof>,
+    pub proof: Option<Outcome>,
     pub examined: bool,
     pub prior_scale: f32,
     pub head: &'a [EdgeData],
@@ -63,7 +63,7 @@ impl<'tree> Node<'tree> {
         let header = [
             1,
             fixed_point(seed.value),
-            u64::from(seed.proof.map_or(0, Proof::pack))
+            u64::from(seed.proof.map_or(0, Outcome::pack))
                 | (seed.head.len() as u64) << 32
                 | examined,
             u64::from(seed.next_score) << 48,
@@ -90,7 +90,7 @@ impl<'tree> Node<'tree> {
     /// The proven value, or else the mean of the visits.
     pub fn value(self) -> f32 {
         let (visits, _, sum) = self.statistics();
-        self.proof().map_or((sum / visits).clamp(-1.0, 1.0), Proof::value)
+        self.proof().map_or((sum / visits).clamp(-1.0, 1.0), Outcome::value)
     }
 
     pub fn begin_visit(self) {
@@ -105,15 +105,15 @@ impl<'tree> Node<'tree> {
         self.word(COUNTS).fetch_sub(UNDER_WAY - u64::from(value.is_some()), Relaxed);
     }
 
-    pub fn proof(self) -> Option<Proof> {
-        Proof::unpack(self.word(STATE).load(Relaxed) as u32)
+    pub fn proof(self) -> Option<Outcome> {
+        Outcome::unpack(self.word(STATE).load(Relaxed) as u32)
     }
 
     /// Records a proof, unless the node has a shorter one.
-    pub fn prove(self, proof: Proof) {
+    pub fn prove(self, proof: Outcome) {
         let _ = self.word(STATE).fetch_update(Relaxed, Relaxed, |state| {
             let as_short =
-                Proof::unpack(state as u32).is_none_or(|known| proof.plies() <= known.plies());
+                Outcome::unpack(state as u32).is_none_or(|known| proof.plies() <= known.plies());
             as_short.then_some(state & !LOW_HALF | u64::from(proof.pack()))
         });
     }

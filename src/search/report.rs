@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
-use super::Proof;
+use super::Outcome;
 use super::node::{EdgeData, Node};
 use super::select::Selector;
 use crate::game::{Cell, Color, Position};
@@ -106,7 +106,7 @@ impl<'a> RootView<'a> {
 
     /// Whether the mover is proven to win or to lose.
     pub fn wins(&self) -> Option<bool> {
-        let proven = self.root.proof().map(|proof| matches!(proof, Proof::Won { .. }));
+        let proven = self.root.proof().map(|proof| matches!(proof, Outcome::Won { .. }));
         proven.or(self.known_lost.then_some(false))
     }
 
@@ -117,7 +117,7 @@ impl<'a> RootView<'a> {
 
     fn describe(&self, edge: EdgeData) -> RootMove {
         let child = self.root.child(edge);
-        let wins = child.and_then(Node::proof).map(|proof| matches!(proof, Proof::Lost { .. }));
+        let wins = child.and_then(Node::proof).map(|proof| matches!(proof, Outcome::Lost { .. }));
         RootMove {
             cell: self.cell(edge.cell()),
             visits: child.map_or(0, Node::visits),
@@ -165,7 +165,7 @@ impl<'a> RootView<'a> {
         let mut moves: Vec<_> = self.ranked_moves().into_iter().map(candidate).collect();
 
         // A proof by connections names a move that may have no edge, or an unproven child.
-        if let Some(Proof::Won { cell, .. }) = self.root.proof() {
+        if let Some(Outcome::Won { cell, .. }) = self.root.proof() {
             let cell = self.cell(cell);
             let listed = moves
                 .iter()
@@ -208,7 +208,7 @@ impl<'a> RootView<'a> {
 }
 
 fn best_cell(node: Node) -> Option<u16> {
-    if let Some(Proof::Won { cell, .. }) = node.proof() {
+    if let Some(Outcome::Won { cell, .. }) = node.proof() {
         return Some(cell);
     }
     let ranked = node.edges().map(|edge| (Rank::of(node, edge.data), edge.data.cell()));

@@ -1,6 +1,6 @@
 //! Chooses the move to try next: PUCT with virtual losses (Rosin 2011; Silver et al. 2017).
 
-use super::Proof;
+use super::Outcome;
 use super::evaluator::STEPS_PER_LOGIT;
 use super::node::{Edge, Node};
 
@@ -11,7 +11,7 @@ pub(crate) struct Settings {
     /// How far below its parent's value an untried move starts.
     pub first_play_reduction: f32,
     pub policy_temperature: f32,
-    /// A node gets its harder look once it has this many visits.
+    /// A node gets its search for connections once it has this many visits.
     pub examine_visits: u64,
 }
 
@@ -65,8 +65,8 @@ impl Selector {
             let weight = self.weight(edge.data.score());
             let urgency = match node.child(edge.data) {
                 Some(child) => match child.proof() {
-                    Some(Proof::Lost { .. }) => return Choice::Edge(edge),
-                    Some(Proof::Won { .. }) => continue,
+                    Some(Outcome::Lost { .. }) => return Choice::Edge(edge),
+                    Some(Outcome::Won { .. }) => continue,
                     None => {
                         tried_weight += weight;
                         // Visits under way count as losses, which spreads the threads out.
@@ -100,19 +100,19 @@ impl Selector {
 }
 
 /// The proof that a node's children give it, if they give one.
-pub(super) fn proof_from_children(node: Node) -> Option<Proof> {
+pub(super) fn proof_from_children(node: Node) -> Option<Outcome> {
     let (edges, next_score) = node.moves();
     let mut longest_loss = (next_score == 0).then_some(0);
     for edge in edges {
         match node.child(edge.data).and_then(Node::proof) {
-            Some(Proof::Lost { plies }) => {
-                return Some(Proof::Won { cell: edge.data.cell(), plies: plies + 1 });
+            Some(Outcome::Lost { plies }) => {
+                return Some(Outcome::Won { cell: edge.data.cell(), plies: plies + 1 });
             }
-            Some(Proof::Won { plies, .. }) => {
+            Some(Outcome::Won { plies, .. }) => {
                 longest_loss = longest_loss.map(|longest| plies.max(longest))
             }
             None => longest_loss = None,
         }
     }
-    longest_loss.map(|plies| Proof::Lost { plies: plies + 1 })
+    longest_loss.map(|plies| Outcome::Lost { plies: plies + 1 })
 }

@@ -6,7 +6,7 @@ use super::cache::{Cache, Cached};
 use super::node::{Edge, EdgeData, Node, Seed, Task};
 use super::select::{Choice, Selector, proof_from_children};
 use super::tree::Tree;
-use super::{Evaluator, Examined, Leaf, Proof, Scope};
+use super::{Evaluator, Examined, Leaf, Outcome, Scope};
 use crate::game::{Color, Position, stone_key, turn_key};
 
 /// The moves that a new node gets edges for.
@@ -76,7 +76,7 @@ impl Worker {
     pub fn prepare_root(&mut self, shared: Shared, root: Node) {
         self.path.clear();
         match root.proof() {
-            Some(Proof::Lost { .. }) => {}
+            Some(Outcome::Lost { .. }) => {}
             None if !root.claim(Task::Examine) => {}
             _ => self.examine(shared, root, self.root_key),
         }
@@ -278,16 +278,16 @@ impl Worker {
         }
     }
 
-    fn record_proof(&self, shared: Shared, node: Node, key: u64, proof: Proof) {
+    fn record_proof(&self, shared: Shared, node: Node, key: u64, proof: Outcome) {
         node.prove(proof);
         self.remember(shared.cache, key, proof);
     }
 
-    pub fn remember_root(&self, cache: &Cache, proof: Proof) {
+    pub fn remember_root(&self, cache: &Cache, proof: Outcome) {
         self.remember(cache, self.root_key, proof);
     }
 
-    fn remember(&self, cache: &Cache, key: u64, proof: Proof) {
+    fn remember(&self, cache: &Cache, key: u64, proof: Outcome) {
         cache.put(key, Cached { leaf: Leaf::Proven(proof), examined: true }, &self.scores);
     }
 }

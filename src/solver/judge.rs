@@ -1,4 +1,4 @@
-//! The first look at a node: the connections of both colours, and a score for each move.
+//! Evaluates a node: the connections of both colours, and a score for each move.
 //!
 //! The network knows which moves win, but not which win soonest. The current through a cell, with
 //! the connections as resistors, leans towards the moves that end the game.
@@ -49,7 +49,7 @@ impl<'a, const N: usize> Judge<'a, N> {
         // The network cannot see a dead cell as both colours.
         let mut seen = *board;
         seen.stones[board.to_move] -= board.stones[board.to_move.opponent()];
-        let output = self.inference.evaluate(&self.prover.frame.geometry, &seen);
+        let output = self.inference.evaluate(&self.prover.patterns.geometry, &seen);
         self.scores.copy_from_slice(output.logits);
         let value = output.value.clamp(-0.9999, 0.9999);
         libm::logf((1.0 + value) / (1.0 - value))

@@ -2,7 +2,7 @@
 
 use crate::board::{Bits, Board, Geometry};
 use crate::game::ByColor;
-use crate::knowledge::{Filled, Frame, Proof, half_turn};
+use crate::knowledge::{Filled, Patterns, Proof, half_turn};
 
 /// A real board together with the one that stands for it in the search.
 #[derive(Clone, Copy)]
@@ -16,9 +16,9 @@ pub(super) struct Reduced<const N: usize> {
 }
 
 impl<const N: usize> Reduced<N> {
-    pub fn new(frame: &Frame<N>, real: Board<N>) -> Self {
-        let geometry = &frame.geometry;
-        let filled = frame.fill(real);
+    pub fn new(patterns: &Patterns<N>, real: Board<N>) -> Self {
+        let geometry = &patterns.geometry;
+        let filled = patterns.fill(real);
         let stones = filled.board.stones;
         let turned = ByColor(stones.0.map(|cells| half_turn(geometry, cells)));
         let is_turned = turned.0.map(|cells| cells.0) < stones.0.map(|cells| cells.0);
@@ -42,8 +42,8 @@ impl<const N: usize> Reduced<N> {
     }
 
     /// The carrier on the real board of a proof on the key's.
-    pub fn real_carrier(&self, frame: &Frame<N>, proof: Proof<N>) -> Bits<N> {
-        let carrier = self.orient(&frame.geometry, proof.carrier);
-        frame.unfill(&self.real, &self.filled, proof.winner, carrier)
+    pub fn real_carrier(&self, patterns: &Patterns<N>, proof: Proof<N>) -> Bits<N> {
+        let carrier = self.orient(&patterns.geometry, proof.carrier);
+        patterns.unfill(&self.real, &self.filled, proof.winner, carrier)
     }
 }

@@ -8,7 +8,7 @@ use super::judge::Judge;
 use super::key::Reduced;
 use super::table::{Entry, Open, State};
 use crate::board::Bits;
-use crate::knowledge::{Contest, Frame, Proof, Threats};
+use crate::knowledge::{Contest, Patterns, Proof, Threats};
 
 /// With fewer moves than this in focus, the moves are ranked again.
 const LEAST_FOCUS: usize = 2;
@@ -45,7 +45,7 @@ impl<const N: usize> Node<N> {
 
     /// Examines and ranks the moves. Returns a proof if that settles the node.
     ///
-    /// The look is thorough if the mover seems lost, and in any case if it is not the first.
+    /// The search is thorough if the mover seems lost, and in any case if it is not the first.
     pub fn expand(&mut self, judge: &mut Judge<N>, is_first: bool) -> Option<Proof<N>> {
         let odds = judge.odds(&self.position.key);
         self.is_thorough = odds < 0.0 || !is_first;
@@ -53,24 +53,24 @@ impl<const N: usize> Node<N> {
         let proof = proof.or_else(|| self.narrow(judge));
         if proof.is_none() {
             self.ranking = Ranking::new(odds, judge.scores(self.moves), self.moves);
-            self.focus(&judge.prover.frame);
+            self.focus(&judge.prover.patterns);
         }
         proof
     }
 
     /// Goes on from where the table says that the search left off.
-    pub fn resume(&mut self, frame: &Frame<N>, open: &Open<N>) {
+    pub fn resume(&mut self, patterns: &Patterns<N>, open: &Open<N>) {
         (self.contest.threats, self.moves, self.ranking) = (open.threats, open.moves, open.ranking);
         self.is_thorough = open.is_thorough;
-        self.focus(frame);
+        self.focus(patterns);
     }
 
-    fn focus(&mut self, frame: &Frame<N>) {
+    fn focus(&mut self, patterns: &Patterns<N>) {
         let ranked = self.ranking.moves().filter(|&(cell, _)| self.moves.contains(cell));
         self.children.clear();
         self.children.extend(ranked.map(|(cell, numbers)| Child {
             cell,
-            position: Reduced::new(frame, self.position.key.after(cell)),
+            position: Reduced::new(patterns, self.position.key.after(cell)),
             numbers,
         }));
     }
@@ -93,7 +93,7 @@ impl<const N: usize> Node<N> {
             child.numbers = open.numbers.reversed();
         }
         let proof = entry.state.proof(mover.opponent())?;
-        let carrier = child.position.real_carrier(&judge.prover.frame, proof);
+        let carrier = child.position.real_carrier(&judge.prover.patterns, proof);
         if proof.winner == mover {
             let carrier = carrier | Bits::single(child.cell);
             return Some(Proof { winner: mover, carrier, key: Some(child.cell) });

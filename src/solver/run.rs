@@ -12,7 +12,7 @@ use super::worker::Worker;
 use super::{Progress, Solution, Wanted};
 use crate::board::{Bits, Board, Geometry};
 use crate::game::Cell;
-use crate::knowledge::{Frame, Proof, half_turn};
+use crate::knowledge::{Patterns, Proof, half_turn};
 use crate::net::{Inference, Network};
 
 /// Short, since a caller may answer a report by stopping the solver.
@@ -28,7 +28,7 @@ pub(super) struct Run<'a, const N: usize> {
 /// What the calling thread knows of the root's moves, and tells the caller.
 struct Watch<'a, const N: usize> {
     shared: &'a Shared<'a, N>,
-    frame: Frame<N>,
+    patterns: Patterns<N>,
     root: Reduced<N>,
     won: Bits<N>,
     lost: Bits<N>,
@@ -49,20 +49,20 @@ impl<'a, const N: usize> Run<'a, N> {
         let threads = shared.limits.pool.current_num_threads();
         let workers =
             (0..threads).map(|_| Worker::new(shared, &geometry, network.clone())).collect();
-        let frame = Frame::new(geometry);
-        let root = Reduced::new(&frame, board);
-        let skipped = board.empty(&frame.geometry) - frame.choices(&root.filled.board).moves;
+        let patterns = Patterns::new(geometry);
+        let root = Reduced::new(&patterns, board);
+        let skipped = board.empty(&patterns.geometry) - patterns.choices(&root.filled.board).moves;
         let (won, lost, next_report) = (Bits::EMPTY, Bits::EMPTY, Instant::now() + REPORT_INTERVAL);
-        let watch = Watch { shared, frame, root, won, lost, skipped, next_report, report };
+        let watch = Watch { shared, patterns, root, won, lost, skipped, next_report, report };
         Run { shared, workers, network, watch }
     }
 
     pub fn solve(mut self, wanted: Wanted) -> Solution {
         let root = self.watch.root;
-        let (geometry, mover) = (self.watch.frame.geometry.clone(), root.real.to_move);
+        let (geometry, mover) = (self.watch.patterns.geometry.clone(), root.real.to_move);
         let proof = self.prove(root).map(|proof| {
             let proof = root.orient_proof(&geometry, proof);
-            self.watch.frame.real_proof(&root.real, &root.filled, proof)
+            self.watch.patterns.real_proof(&root.real, &root.filled, proof)
         });
         let best = proof.and_then(|proof| proof.winning_move(&geometry, &root.real));
         let pv = proof.map_or_else(Vec::new, |_| self.watch.principal_variation(best));
@@ -85,8 +85,8 @@ impl<'a, const N: usize> Run<'a, N> {
 
     /// Takes the likeliest moves first, so that a run that is cut short has found most wins.
     fn solve_every_move(&mut self) {
-        let (frame, board) = (self.watch.frame.clone(), self.watch.root.real);
-        let geometry = &frame.geometry;
+        let (patterns, board) = (self.watch.patterns.clone(), self.watch.root.real);
+        let geometry = &patterns.geometry;
         let mut inference = Inference::new(self.network.clone(), geometry.size);
         let logits = inference.evaluate(geometry, &board).logits;
         let mut moves: Vec<usize> = board.empty(geometry).into_iter().collect();
@@ -103,11 +103,11 @@ impl<'a, const N: usize> Run<'a, N> {
             if (self.watch.won | self.watch.lost).contains(cell) {
                 continue;
             }
-            let child = Reduced::new(&frame, board.after(cell));
+            let child = Reduced::new(&patterns, board.after(cell));
             match self.prove(child) {
                 Some(proof) if proof.winner == board.to_move => self.watch.won.insert(cell),
                 Some(proof) => {
-                    self.watch.lost |= board.empty(geometry) - child.real_carrier(&frame, proof);
+                    self.watch.lost |= board.empty(geometry) - child.real_carrier(&patterns, proof);
                 }
                 None => return,
             }
@@ -148,7 +148,7 @@ impl<const N: usize> Watch<'_, N> {
 
     /// Notes the moves that the search of the root has refuted so far.
     fn read_refutations(&mut self) {
-        let (root, geometry) = (&self.root, &self.frame.geometry);
+        let (root, geometry) = (&self.root, &self.patterns.geometry);
         if let Some(State::Open(open)) = self.state(root) {
             self.lost |= root.orient(geometry, root.key.empty(geometry) - open.threats.mustplay);
         }
@@ -160,7 +160,7 @@ impl<const N: usize> Watch<'_, N> {
         if now >= self.next_report {
             self.next_report = now + REPORT_INTERVAL;
             self.read_refutations();
-            let geometry = &self.frame.geometry;
+            let geometry = &self.patterns.geometry;
             let open = self.root.real.empty(geometry) - self.won - self.lost - self.skipped;
             let [won, lost, open] =
                 [self.won, self.lost, open].map(|set| geometry.cells(set).collect());
@@ -172,7 +172,7 @@ impl<const N: usize> Watch<'_, N> {
     /// The winner's moves against the hardest replies, as far as the table has them. It ends where
     /// the winner's connections need no more search.
     fn principal_variation(&self, winning_move: Option<usize>) -> Vec<Cell> {
-        let geometry = &self.frame.geometry;
+        let geometry = &self.patterns.geometry;
         let best = |position: &Reduced<N>| match self.state(position)? {
             State::Solved { best, .. } => Some(position.orient_cell(geometry, best?.into())),
             State::Open(_) => None,
@@ -183,7 +183,7 @@ impl<const N: usize> Watch<'_, N> {
         while let Some(cell) = next.filter(|_| played.winner(geometry).is_none()) {
             line.push(geometry.size.cell(cell));
             played.play(cell);
-            position = Reduced::new(&self.frame, position.filled.board.after(cell));
+            position = Reduced::new(&self.patterns, position.filled.board.after(cell));
             next = best(&position);
         }
         line

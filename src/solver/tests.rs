@@ -89,7 +89,7 @@ fn agrees_with_brute_force_on_100_000_positions() {
     compare_with_brute_force(100_000);
 }
 
-/// Positions with enough room for lessons and captured regions to play a part.
+/// Positions with enough room for learned templates and captured regions to play a part.
 fn compare_with_plain_search(positions: usize) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
     let (mut solver, pool) = (Solver::new(Network::shipped(), 1 << 20), pool(1));

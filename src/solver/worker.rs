@@ -24,7 +24,8 @@ const PATIENCE: f32 = 1.3;
 /// How much dearer a move looks for each other thread that is searching it.
 const CROWDING: f32 = 4.0;
 
-/// A node that has cost this many gets a thorough look, in case it was wrongly taken for won.
+/// A node that has cost this many gets the long search for connections, in case it was wrongly taken
+/// for won.
 const NODES_BEFORE_THOROUGH_LOOK: u32 = 20;
 
 /// After this many nodes a thread looks whether another has made its line needless.
@@ -120,7 +121,7 @@ impl<'a, const N: usize> Worker<'a, N> {
             Some(Entry { state: State::Open(open), work }) => (Some(open), work),
             None => (None, 0),
         };
-        let contest = match self.judge.prover.frame.contest(&position.key) {
+        let contest = match self.judge.prover.patterns.contest(&position.key) {
             Ok(contest) => contest,
             Err(proof) => return Some(Entry { state: State::solved(proof, None), work }),
         };
@@ -128,7 +129,7 @@ impl<'a, const N: usize> Worker<'a, N> {
         let mut node = Node::new(position, contest, self.spare_lists.pop().unwrap_or_default());
         let work_offset = i64::from(work) - self.nodes;
         let proof = if let Some(open) = &open {
-            node.resume(&self.judge.prover.frame, open);
+            node.resume(&self.judge.prover.patterns, open);
             None
         } else {
             self.nodes += 1;

@@ -3,20 +3,20 @@
 use std::array::from_fn;
 
 use crate::layer::{Grid, Ringed, TAPS};
-use crate::product::{GROUP, Lane};
+use crate::product::{ChannelGroup, GROUP};
 
 /// A cell at which a sweep raised some levels, and from which of three neighbours: 0 for none.
 struct Rise {
     place: usize,
     neighbours: [usize; 3],
-    from: Lane<i16>,
+    from: ChannelGroup<i16>,
 }
 
 /// What the last flood did, so that a gradient can go back along its paths.
 #[derive(Default)]
 pub struct Flood {
     rises: Vec<Rise>,
-    pulls: Vec<[Lane<f32>; 2]>,
+    pulls: Vec<[ChannelGroup<f32>; 2]>,
 }
 
 impl Flood {
@@ -45,22 +45,22 @@ impl Flood {
 
     #[inline(always)]
     fn raise(&mut self, values: &mut Ringed, place: usize, neighbours: [usize; 3]) {
-        let (lanes, groups) = (&mut values.lanes, values.groups);
-        let (mut levels, costs) = (lanes[place * groups], lanes[place * groups + 1]);
+        let (places, groups) = (&mut values.values, values.groups);
+        let (mut levels, costs) = (places[place * groups], places[place * groups + 1]);
         let mut from = [0; GROUP];
         for (number, neighbour) in (1..).zip(neighbours) {
-            let offers: Lane<i16> = from_fn(|c| lanes[neighbour * groups][c] - costs[c]);
+            let offers: ChannelGroup<i16> = from_fn(|c| places[neighbour * groups][c] - costs[c]);
             from = from_fn(|c| from[c].max(number * i16::from(offers[c] > levels[c])));
             levels = from_fn(|c| levels[c].max(offers[c]));
         }
         if from != [0; GROUP] {
-            lanes[place * groups] = levels;
+            places[place * groups] = levels;
             self.rises.push(Rise { place, neighbours, from });
         }
     }
 
     /// Turns the gradient after the last flood into that before it.
-    pub fn pass_back(&mut self, grid: &Grid, gradient: &mut [Lane<f32>]) {
+    pub fn pass_back(&mut self, grid: &Grid, gradient: &mut [ChannelGroup<f32>]) {
         let groups = gradient.len() / grid.corners.len();
         let places = grid.corners.iter().map(|corner| corner + grid.taps[TAPS / 2]);
         let pulls = &mut self.pulls;
@@ -70,7 +70,7 @@ impl Flood {
         }
         for Rise { place, neighbours, from } in self.rises.iter().rev() {
             let [on_levels, on_costs] = pulls[*place];
-            let share = |number| -> Lane<f32> {
+            let share = |number| -> ChannelGroup<f32> {
                 from_fn(|c| on_levels[c] * f32::from(u8::from(from[c] == number)))
             };
             for (number, &neighbour) in (1..).zip(neighbours) {

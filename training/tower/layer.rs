@@ -1,11 +1,11 @@
 //! One convolution, forwards and backwards, on a *couple* of boards.
 //!
 //! Boards go in twos because the gradient of a weight sums over positions, and the inner loop wants
-//! its terms in pairs. A couple's values are lanes by board, cell and group of channels.
+//! its terms in pairs. A couple's values are groups of channels, by board, cell and group.
 
 use std::array::from_fn;
 
-use crate::product::{GROUP, Lane, Pair, Tile, product};
+use crate::product::{ChannelGroup, GROUP, Pair, Tile, product};
 
 pub const TAPS: usize = 7;
 /// These leave room for the sums in 32 bits.
@@ -39,11 +39,16 @@ impl Grid {
     }
 
     /// Copies a couple's values into `ringed`, and leaves its rings as they are.
-    pub fn spread<T: Copy>(&self, values: &[Lane<T>], ringed: &mut Ringed, by: impl Fn(T) -> i16) {
+    pub fn spread<T: Copy>(
+        &self,
+        values: &[ChannelGroup<T>],
+        ringed: &mut Ringed,
+        by: impl Fn(T) -> i16,
+    ) {
         let groups = ringed.groups;
         let row_starts = self.corners.iter().step_by(self.width);
         for (corner, row) in row_starts.zip(values.chunks_exact(self.width * groups)) {
-            let places = &mut ringed.lanes[(corner + self.taps[TAPS / 2]) * groups..][..row.len()];
+            let places = &mut ringed.values[(corner + self.taps[TAPS / 2]) * groups..][..row.len()];
             for (place, &value) in places.as_flattened_mut().iter_mut().zip(row.as_flattened()) {
                 *place = by(value);
             }
@@ -53,12 +58,12 @@ impl Grid {
 
 /// A couple's values with their rings, and the ways that the inner loop walks over them.
 pub struct Ringed {
-    pub lanes: Vec<Lane<i16>>,
+    pub values: Vec<ChannelGroup<i16>>,
     pub groups: usize,
     cell_starts: Vec<usize>,
     tap_steps: Vec<usize>,
     /// The two boards side by side, and the same ways over that.
-    paired: Vec<Lane<Pair>>,
+    paired: Vec<ChannelGroup<Pair>>,
     tap_starts: Vec<usize>,
     cell_steps: Vec<usize>,
 }
@@ -69,18 +74,18 @@ impl Ringed {
         let by_cell = |cells, width| grid.corners[..cells].iter().map(|at| at * width).collect();
         let by_tap = |width| grid.taps.iter().flat_map(|at| at * width..(at + 1) * width).collect();
         Ringed {
-            lanes: vec![Lane::default(); 2 * grid.area * groups],
+            values: vec![ChannelGroup::default(); 2 * grid.area * groups],
             groups,
             cell_starts: by_cell(2 * grid.cells(), channels / 2),
             tap_steps: by_tap(channels / 2),
-            paired: vec![Lane::default(); grid.area * groups],
+            paired: vec![ChannelGroup::default(); grid.area * groups],
             tap_starts: by_tap(channels),
             cell_steps: by_cell(grid.cells(), channels),
         }
     }
 
-    fn boards(&self) -> (&[Lane<i16>], &[Lane<i16>]) {
-        self.lanes.split_at(self.lanes.len() / 2)
+    fn boards(&self) -> (&[ChannelGroup<i16>], &[ChannelGroup<i16>]) {
+        self.values.split_at(self.values.len() / 2)
     }
 }
 
@@ -120,8 +125,8 @@ impl Weights {
 
     /// Hands `take` each cell of the couple and group of outputs, with its sums.
     #[inline(always)]
-    pub fn convolve(&self, input: &Ringed, take: impl FnMut(usize, usize, &Lane<i32>)) {
-        let pairs = input.lanes.as_flattened().as_chunks().0;
+    pub fn convolve(&self, input: &Ringed, take: impl FnMut(usize, usize, &ChannelGroup<i32>)) {
+        let pairs = input.values.as_flattened().as_chunks().0;
         product(pairs, &input.cell_starts, &input.tap_steps, &self.tiles, take);
     }
 }
@@ -139,7 +144,7 @@ impl Gradient {
         Gradient { ringed: Ringed::new(grid, channels), unit: 0.0, tiles }
     }
 
-    pub fn set(&mut self, grid: &Grid, values: &[Lane<f32>]) {
+    pub fn set(&mut self, grid: &Grid, values: &[ChannelGroup<f32>]) {
         self.unit = largest(values) / MAX_GRADIENT;
         let steps = 1.0 / self.unit;
         grid.spread(values, &mut self.ringed, |value| round(value * steps));
@@ -175,12 +180,12 @@ impl Gradient {
 }
 
 #[inline(always)]
-fn side_by_side(first: &Lane<i16>, second: &Lane<i16>) -> Lane<Pair> {
+fn side_by_side(first: &ChannelGroup<i16>, second: &ChannelGroup<i16>) -> ChannelGroup<Pair> {
     from_fn(|channel| [first[channel], second[channel]])
 }
 
 #[inline(always)]
-pub fn add_scaled(totals: &mut Lane<f32>, sums: &Lane<i32>, unit: f32) {
+pub fn add_scaled(totals: &mut ChannelGroup<f32>, sums: &ChannelGroup<i32>, unit: f32) {
     *totals = from_fn(|channel| totals[channel] + sums[channel] as f32 * unit);
 }
 
@@ -191,7 +196,7 @@ pub fn round(value: f32) -> i16 {
 }
 
 /// The largest magnitude, and never 0. Magnitudes sort as their bits do.
-fn largest(values: &[Lane<f32>]) -> f32 {
+fn largest(values: &[ChannelGroup<f32>]) -> f32 {
     let bits = values.as_flattened().iter().map(|value| value.abs().to_bits());
     f32::from_bits(bits.fold(0, u32::max)).max(1e-20)
 }

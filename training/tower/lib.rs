@@ -14,7 +14,7 @@ use std::slice::from_raw_parts_mut;
 
 use flood::Flood;
 use layer::{Gradient, Grid, Ringed, TAPS, Weights, add_scaled, round};
-use product::{GROUP, Lane};
+use product::{ChannelGroup, GROUP};
 
 const PLANES: usize = 16;
 const MAX_ACTIVATION: u8 = 127;
@@ -33,7 +33,7 @@ pub struct Batch {
     /// A word for each cell of each board with its ring.
     planes: *mut u16,
     /// By couple and layer: the forward pass writes them, and the backward pass reads them.
-    activations: *mut Lane<u8>,
+    activations: *mut ChannelGroup<u8>,
 }
 
 /// The arrays of `Network.tower_weights` and of the tower's results, or the gradients of them all.
@@ -81,9 +81,13 @@ impl Batch {
     }
 
     /// Writes a couple's planes into `input`, and returns its activations by layer.
-    unsafe fn couple(&self, couple: usize, input: &mut Ringed) -> Vec<&'static mut [Lane<u8>]> {
-        let (words, lanes) = (input.lanes.len(), 2 * self.board_length() / GROUP);
-        let length = self.layers() * lanes;
+    unsafe fn couple(
+        &self,
+        couple: usize,
+        input: &mut Ringed,
+    ) -> Vec<&'static mut [ChannelGroup<u8>]> {
+        let (words, per_layer) = (input.values.len(), 2 * self.board_length() / GROUP);
+        let length = self.layers() * per_layer;
         // SAFETY: the caller gives arrays of the batch's shape.
         let (planes, activations) = unsafe {
             (
@@ -91,10 +95,10 @@ impl Batch {
                 from_raw_parts_mut(self.activations.add(couple * length), length),
             )
         };
-        for (lane, &mut word) in input.lanes.iter_mut().zip(planes) {
-            *lane = from_fn(|plane| (word >> plane & 1) as i16);
+        for (inputs, &mut word) in input.values.iter_mut().zip(planes) {
+            *inputs = from_fn(|plane| (word >> plane & 1) as i16);
         }
-        activations.chunks_mut(lanes).collect()
+        activations.chunks_mut(per_layer).collect()
     }
 }
 
@@ -138,7 +142,7 @@ pub unsafe extern "C" fn forward(batch: &Batch, arrays: &Arrays) {
                 let at = cell * groups + group;
                 let mut totals = biases[group];
                 add_scaled(&mut totals, sums, scale);
-                let added = residual.map_or(Lane::default(), |residual| residual[at]);
+                let added = residual.map_or(ChannelGroup::default(), |residual| residual[at]);
                 output[at] = from_fn(|channel| {
                     let total = round(totals[channel]) + i16::from(added[channel]);
                     total.clamp(0, MAX_ACTIVATION.into()) as u8
@@ -169,7 +173,7 @@ pub unsafe extern "C" fn backward(batch: &Batch, arrays: &Arrays, gradients: &Ar
     let tower = arrays.tower.chunks(layer_length);
     let reversed: Vec<_> = tower.map(|weights| Weights::reversed(weights, channels)).collect();
     let mut gradient = Gradient::new(&grid, channels);
-    let mut trunk = vec![Lane::default(); couple_length / GROUP];
+    let mut trunk = vec![ChannelGroup::default(); couple_length / GROUP];
     let mut inner = trunk.clone();
     let mut flood = Flood::default();
 
@@ -203,7 +207,7 @@ pub unsafe extern "C" fn backward(batch: &Batch, arrays: &Arrays, gradients: &Ar
 
             // A block's input already holds what came by the skip connection.
             if ends_block {
-                before.fill(Lane::default());
+                before.fill(ChannelGroup::default());
             }
             let unit = gradient.unit * reversed[layer - 1].unit;
             reversed[layer - 1].convolve(&gradient.ringed, |cell, group, sums| {
@@ -217,14 +221,18 @@ pub unsafe extern "C" fn backward(batch: &Batch, arrays: &Arrays, gradients: &Ar
 }
 
 /// Zeroes the gradient of clipped activations, and adds the rest to `totals` by channel.
-fn pass_clipping(activations: &[Lane<u8>], gradient: &mut [Lane<f32>], totals: &mut [Lane<f32>]) {
+fn pass_clipping(
+    activations: &[ChannelGroup<u8>],
+    gradient: &mut [ChannelGroup<f32>],
+    totals: &mut [ChannelGroup<f32>],
+) {
     let pairs = gradient.as_flattened_mut().iter_mut().zip(activations.as_flattened());
     for (value, &steps) in pairs {
         *value = if steps > 0 && steps < MAX_ACTIVATION { *value } else { 0.0 };
     }
     for cell in gradient.chunks(totals.len()) {
-        for (total, lane) in totals.iter_mut().zip(cell) {
-            *total = from_fn(|channel| total[channel] + lane[channel]);
+        for (total, inputs) in totals.iter_mut().zip(cell) {
+            *total = from_fn(|channel| total[channel] + inputs[channel]);
         }
     }
 }

@@ -5,13 +5,13 @@ use std::mem::{transmute, transmute_copy};
 
 pub const GROUP: usize = 16;
 /// One group of channels.
-pub type Lane<T> = [T; GROUP];
+pub type ChannelGroup<T> = [T; GROUP];
 /// Two factors whose products are added in one instruction.
 pub type Pair = [i16; 2];
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
-pub struct Tile(pub Lane<Pair>);
+pub struct Tile(pub ChannelGroup<Pair>);
 
 #[cfg(target_feature = "avx512vnni")]
 mod vector {
@@ -60,7 +60,7 @@ pub fn product(
     rows: &[usize],
     steps: &[usize],
     tiles: &[Tile],
-    mut take: impl FnMut(usize, usize, &Lane<i32>),
+    mut take: impl FnMut(usize, usize, &ChannelGroup<i32>),
 ) {
     for (first, tiles) in (0..).step_by(GROUPS).zip(tiles.chunks(GROUPS * steps.len())) {
         for (run, starts) in rows.chunks(ROWS).enumerate() {
@@ -86,7 +86,7 @@ fn product_of_rows<const G: usize>(
     starts: [usize; ROWS],
     steps: &[usize],
     tiles: &[Tile],
-) -> [[Lane<i32>; ROWS]; G] {
+) -> [[ChannelGroup<i32>; ROWS]; G] {
     assert!(starts[ROWS - 1] + steps[steps.len() - 1] < left.len());
     assert_eq!(tiles.len(), G * steps.len());
     let rows = starts.map(|start| left[start..].as_ptr().cast::<i32>());

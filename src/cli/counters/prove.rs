@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{count_moves, draw};
 use crate::cli::output::{print_json, print_line};
-use crate::counters::{self, Marking, Move, Proof, Side};
+use crate::counters::{self, Marking, Move, Side, Winner};
 
 pub fn run(k: usize, json: bool) -> anyhow::Result<()> {
     let proof = counters::prove(k)?;
@@ -16,13 +16,13 @@ pub fn run(k: usize, json: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn to_json(k: usize, proof: &Proof) -> serde_json::Value {
+fn to_json(k: usize, proof: &Winner) -> serde_json::Value {
     match proof {
-        Proof::AWins { window, longest, .. } => json!({
+        Winner::AWins { window, longest, .. } => json!({
             "k": k, "winner": Side::A, "moves": longest.len(), "window": window, "line": longest,
             "marking": null,
         }),
-        Proof::BHolds(marking) => {
+        Winner::BHolds(marking) => {
             let cells: Vec<_> = marking.cells().filter(|&cell| marking.marks(cell)).collect();
             json!({
                 "k": k, "winner": Side::B, "moves": null, "window": null, "line": null,
@@ -32,9 +32,9 @@ fn to_json(k: usize, proof: &Proof) -> serde_json::Value {
     }
 }
 
-fn to_text(k: usize, proof: &Proof) -> String {
+fn to_text(k: usize, proof: &Winner) -> String {
     match proof {
-        Proof::AWins { window: [columns, rows], games, longest } => {
+        Winner::AWins { window: [columns, rows], games, longest } => {
             let mut text = format!(
                 "A wins: {k} in a line in at most {}, inside a window of {columns}x{rows} cells.\n\
                  The checker replayed the strategy against every defence ({games} in all).\n\n\
@@ -50,7 +50,7 @@ fn to_text(k: usize, proof: &Proof) -> String {
             }
             text
         }
-        Proof::BHolds(marking) => explain_marking(k, marking),
+        Winner::BHolds(marking) => explain_marking(k, marking),
     }
 }
 

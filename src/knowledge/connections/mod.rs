@@ -11,8 +11,8 @@ mod seed;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::lessons::Lessons;
-use super::rings::Frame;
+use super::learned::LearnedTemplates;
+use super::rings::Patterns;
 use super::templates::Placement;
 use crate::board::{Bits, Board};
 use crate::game::{ByColor, Color};
@@ -94,7 +94,7 @@ struct Pair<const N: usize> {
 /// The scratch space of the search, and its last result. It allocates on first use.
 pub(crate) struct Connections<const N: usize> {
     /// Connections known from elsewhere, which every search starts with where they fit.
-    pub lessons: Lessons<N>,
+    pub learned: LearnedTemplates<N>,
     templates: ByColor<Option<Vec<Placement<N>>>>,
     end_of_cell: Vec<EndId>,
     ends: Vec<End<N>>,
@@ -116,7 +116,7 @@ pub(crate) struct Connections<const N: usize> {
 impl<const N: usize> Connections<N> {
     pub fn new() -> Self {
         Connections {
-            lessons: Lessons::default(),
+            learned: LearnedTemplates::default(),
             templates: ByColor::default(),
             end_of_cell: Vec::new(),
             ends: Vec::new(),
@@ -135,23 +135,23 @@ impl<const N: usize> Connections<N> {
         }
     }
 
-    /// Finds the connections of `color`. Every call must pass the same `frame`.
+    /// Finds the connections of `color`. Every call must pass the same `patterns`.
     pub(super) fn search(
         &mut self,
-        frame: &Frame<N>,
+        patterns: &Patterns<N>,
         board: &Board<N>,
         color: Color,
         goal: Goal,
         effort: Effort,
     ) {
-        self.search_between(frame, board, color, frame.geometry.edges[color], goal, effort);
+        self.search_between(patterns, board, color, patterns.geometry.edges[color], goal, effort);
     }
 
     /// Like [`Connections::search`], with two sets of cells in the place of the edges. A set that
     /// holds the whole of the edge in its place gets that edge's templates.
     pub(super) fn search_between(
         &mut self,
-        frame: &Frame<N>,
+        patterns: &Patterns<N>,
         board: &Board<N>,
         color: Color,
         edges: [Bits<N>; 2],
@@ -160,7 +160,7 @@ impl<const N: usize> Connections<N> {
     ) {
         self.span = effort.span;
         self.work = 0;
-        self.seed(frame, board, color, edges, effort);
+        self.seed(patterns, board, color, edges, effort);
         let (mut next_and, mut next_or) = (0, 0);
         while self.work < effort.work
             && self.has_room(effort)

@@ -3,8 +3,8 @@
 use super::{ACROSS, ADJACENT, Connections, Effort, End, EndId, NO_END, Semi, UNRELATED};
 use crate::board::{Bits, Board, Geometry};
 use crate::game::Color;
-use crate::knowledge::lessons::Anchor;
-use crate::knowledge::rings::{Frame, neighbor};
+use crate::knowledge::learned::Anchor;
+use crate::knowledge::rings::{Patterns, neighbor};
 use crate::knowledge::templates::{self, PICTURES, Placement};
 
 impl<const N: usize> Connections<N> {
@@ -13,13 +13,13 @@ impl<const N: usize> Connections<N> {
 
     pub(super) fn seed(
         &mut self,
-        frame: &Frame<N>,
+        patterns: &Patterns<N>,
         board: &Board<N>,
         color: Color,
         edges: [Bits<N>; 2],
         effort: Effort,
     ) {
-        let geometry = &frame.geometry;
+        let geometry = &patterns.geometry;
         self.fulls.items.clear();
         self.semis.items.clear();
         self.links.items.clear();
@@ -28,7 +28,7 @@ impl<const N: usize> Connections<N> {
         self.pairs.clear();
         let vacant = self.number_ends(geometry, board, color, edges);
 
-        let prospects = frame.rings(board).prospects(color);
+        let prospects = patterns.rings(board).prospects(color);
         for direction in 0..6 {
             for cell in prospects.fillers(direction) & vacant {
                 let end = &mut self.ends[usize::from(self.end_of_cell[cell])];
@@ -36,7 +36,7 @@ impl<const N: usize> Connections<N> {
             }
         }
         for direction in 0..3 {
-            for cell in frame.facing(vacant, direction) & vacant {
+            for cell in patterns.facing(vacant, direction) & vacant {
                 let cells = [cell, neighbor(geometry, cell, direction)];
                 self.adjacent.push(cells.map(|cell| self.end_of_cell[cell]));
             }
@@ -60,7 +60,7 @@ impl<const N: usize> Connections<N> {
             }
         }
         self.add_templates(geometry, board, color, edges);
-        self.add_lessons(geometry, board, color);
+        self.add_learned_templates(geometry, board, color);
     }
 
     /// Lists the ends, and the cells beside each edge and group. Returns the empty cells listed.
@@ -138,22 +138,23 @@ impl<const N: usize> Connections<N> {
         self.templates[color] = Some(placements);
     }
 
-    /// A lesson that lacks one stone is a semi with that key, or a full from that cell.
-    fn add_lessons(&mut self, geometry: &Geometry<N>, board: &Board<N>, color: Color) {
+    /// A learned template that lacks one stone is a semi with that key, or a full from that cell.
+    fn add_learned_templates(&mut self, geometry: &Geometry<N>, board: &Board<N>, color: Color) {
         let empty = board.empty(geometry);
         let usable = board.stones[color] | empty;
-        let lessons = std::mem::take(&mut self.lessons);
-        for lesson in lessons.of(color).iter().filter(|lesson| lesson.cells.is_subset(usable)) {
-            let missing = lesson.stones & empty;
+        let learned = std::mem::take(&mut self.learned);
+        for template in learned.of(color).iter().filter(|template| template.cells.is_subset(usable))
+        {
+            let missing = template.stones & empty;
             if missing.into_iter().nth(2).is_some() {
                 continue;
             }
             let [Some(x), Some(y)] =
-                lesson.ends.map(|anchor| self.end_at(geometry, color, anchor, missing))
+                template.ends.map(|anchor| self.end_at(geometry, color, anchor, missing))
             else {
                 continue;
             };
-            let carrier = (lesson.cells & empty) - self.vacancies([x, y]);
+            let carrier = (template.cells & empty) - self.vacancies([x, y]);
             let mut keys = (missing & carrier).into_iter();
             match (keys.next(), keys.next()) {
                 (None, _) => self.add_full([x, y], carrier),
@@ -161,7 +162,7 @@ impl<const N: usize> Connections<N> {
                 _ => {}
             }
         }
-        self.lessons = lessons;
+        self.learned = learned;
     }
 
     /// The one end that holds all of an anchor once its `missing` stones are played.

@@ -38,12 +38,18 @@ fn check_verdict(oracle: &mut Oracle, board: &Board<2>, verdict: Verdict<2>) -> 
 pub(crate) fn check_position(oracle: &mut Oracle, position: &Position, budget: u32) {
     let board = Board::from_position(position);
     let mut knowledge = Knowledge::new(oracle.geometry.clone());
-    let glance = knowledge.glance(&board);
+    let without_connections = knowledge.without_connections(&board);
     let examined = knowledge.examine(&board, budget, &NO_STOP);
-    assert!(check_verdict(oracle, &board, glance), "{glance:?} at a glance in {position:?}");
+    assert!(
+        check_verdict(oracle, &board, without_connections),
+        "{without_connections:?} without connections in {position:?}"
+    );
     assert!(check_verdict(oracle, &board, examined), "{examined:?} in {position:?}");
     if let Verdict::Open(moves) = examined {
-        assert!(matches!(glance, Verdict::Open(all) if moves.is_subset(all)), "{position:?}");
+        assert!(
+            matches!(without_connections, Verdict::Open(all) if moves.is_subset(all)),
+            "{position:?}"
+        );
     }
     let quickest = knowledge.quickest_win(&board, budget, &NO_STOP);
     assert_eq!(quickest.is_some(), matches!(examined, Verdict::Won { .. }));
@@ -133,10 +139,10 @@ fn connections_hold_within_their_carriers() {
 }
 
 #[test]
-fn lessons_hold_in_other_positions() {
+fn learned_templates_hold_in_other_positions() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(5);
     let effort = Effort { work: u32::MAX, span: 12, bytes: BYTES, stop: &NO_STOP };
-    // With no work allowed, a search has only its templates and lessons.
+    // With no work allowed, a search has only its fixed and learned templates.
     let idle = Effort { work: 0, ..effort };
     let mut used = 0;
     for _ in 0..600 {
@@ -160,7 +166,7 @@ fn lessons_hold_in_other_positions() {
             used += usize::from(carrier.len() >= 7);
         }
     }
-    assert!(used >= 20, "only {used} lessons were used");
+    assert!(used >= 20, "only {used} templates were used");
 }
 
 fn position(size: &str, black: &str, white: &str, to_move: Color) -> Position {

@@ -4,13 +4,13 @@ use std::arch::asm;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{GROUP, Job, Lane, Lanes, WeightTile};
+use super::{ChannelGroup, GROUP, Job, Simd, WeightTile};
 
 /// One instruction multiplies and adds.
 pub const VNNI: u8 = 0;
 /// Three do, since every product is widened to 32 bits.
 pub const WIDE: u8 = 1;
-/// Two do, since only the sum over a group of inputs is widened. Exact for light layers alone.
+/// Two do, since only the sum over a group of inputs is widened. Exact only where that fits 16 bits.
 pub const NARROW: u8 = 2;
 
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +64,7 @@ fn narrow_dot(mut sums: __m256i, activations: __m256i, weights: __m256i) -> __m2
     sums
 }
 
-impl<const FORM: u8> Lanes for Avx2<FORM> {
+impl<const FORM: u8> Simd for Avx2<FORM> {
     type Sums = [__m256i; 2];
     type Weights = [__m256i; 2];
     const CELLS: usize = if FORM == WIDE { 4 } else { 6 };
@@ -108,7 +108,12 @@ impl<const FORM: u8> Lanes for Avx2<FORM> {
     }
 
     #[inline(always)]
-    fn finish(self, sums: Self::Sums, scales: &[f32; GROUP], residual: &Lane) -> Lane {
+    fn finish(
+        self,
+        sums: Self::Sums,
+        scales: &[f32; GROUP],
+        residual: &ChannelGroup,
+    ) -> ChannelGroup {
         // SAFETY: `self` proves the features, and each load stays inside its array.
         unsafe {
             let low = _mm256_mul_ps(_mm256_cvtepi32_ps(sums[0]), _mm256_loadu_ps(scales.as_ptr()));
@@ -129,12 +134,12 @@ impl<const FORM: u8> Lanes for Avx2<FORM> {
     #[inline]
     fn run<J: Job>(self, job: J) -> J::Result {
         #[target_feature(enable = "avx2")]
-        fn plain<J: Job>(lanes: impl Lanes, job: J) -> J::Result {
-            job.run(lanes)
+        fn plain<J: Job>(simd: impl Simd, job: J) -> J::Result {
+            job.run(simd)
         }
         #[target_feature(enable = "avx2,avxvnni")]
-        fn with_vnni<J: Job>(lanes: impl Lanes, job: J) -> J::Result {
-            job.run(lanes)
+        fn with_vnni<J: Job>(simd: impl Simd, job: J) -> J::Result {
+            job.run(simd)
         }
         // SAFETY: `self` proves the features.
         unsafe { if const { FORM == VNNI } { with_vnni(self, job) } else { plain(self, job) } }

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{GROUP, Job, Lane, Lanes, WeightTile};
+use super::{ChannelGroup, GROUP, Job, Simd, WeightTile};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512(());
@@ -18,7 +18,7 @@ impl Avx512 {
     }
 }
 
-impl Lanes for Avx512 {
+impl Simd for Avx512 {
     type Sums = __m512i;
     type Weights = __m512i;
     const CELLS: usize = 13;
@@ -45,7 +45,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn finish(self, sums: __m512i, scales: &[f32; GROUP], residual: &Lane) -> Lane {
+    fn finish(self, sums: __m512i, scales: &[f32; GROUP], residual: &ChannelGroup) -> ChannelGroup {
         // SAFETY: `self` proves the features, and each load reads exactly its array.
         unsafe {
             let scaled = _mm512_mul_ps(_mm512_cvtepi32_ps(sums), _mm512_loadu_ps(scales.as_ptr()));
@@ -59,8 +59,8 @@ impl Lanes for Avx512 {
     #[inline]
     fn run<J: Job>(self, job: J) -> J::Result {
         #[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vnni")]
-        fn enabled<J: Job>(lanes: Avx512, job: J) -> J::Result {
-            job.run(lanes)
+        fn enabled<J: Job>(simd: Avx512, job: J) -> J::Result {
+            job.run(simd)
         }
         // SAFETY: `self` proves the features.
         unsafe { enabled(self, job) }

@@ -3,7 +3,7 @@
 //! Activations lie in planes, one for each group of channels, and a plane covers the board and a
 //! ring round it. A run of cells in one row keeps its sums in registers while the weights pass by.
 
-use super::{GROUP, Job, Lane, Lanes, MAX_ACTIVATION, WeightTile};
+use super::{ChannelGroup, GROUP, Job, MAX_ACTIVATION, Simd, WeightTile};
 use crate::game::Size;
 
 /// The row and column steps to a cell's neighbours and to itself, in the order of the weights.
@@ -21,7 +21,7 @@ pub(in crate::net) struct Convolution {
     weights: Vec<GroupWeights>,
     biases: Vec<i32>,
     scales: Vec<f32>,
-    is_light: bool,
+    has_16_bit_sums: bool,
 }
 
 impl Convolution {
@@ -42,13 +42,13 @@ impl Convolution {
             let tiles = &mut packed[output / GROUP * input_groups + input / GROUP][tap];
             tiles[input % GROUP / 4].0[output % GROUP][input % 4] = weight;
         }
-        let is_light = packed.iter().all(sums_fit_16_bits);
-        Some(Convolution { input_groups, weights: packed, biases, scales, is_light })
+        let has_16_bit_sums = packed.iter().all(sums_fit_16_bits);
+        Some(Convolution { input_groups, weights: packed, biases, scales, has_16_bit_sums })
     }
 
     /// Whether AVX2 may keep this layer's sums over one group of inputs in 16 bits.
-    pub fn is_light(&self) -> bool {
-        self.is_light
+    pub fn has_16_bit_sums(&self) -> bool {
+        self.has_16_bit_sums
     }
 
     pub fn weight_count(&self) -> usize {
@@ -99,23 +99,23 @@ impl Grid {
 
     /// The rows of a plane, without the ring.
     #[inline(always)]
-    pub fn rows<'a>(&self, plane: &'a [Lane]) -> impl Iterator<Item = &'a [Lane]> {
+    pub fn rows<'a>(&self, plane: &'a [ChannelGroup]) -> impl Iterator<Item = &'a [ChannelGroup]> {
         plane.chunks(self.stride()).skip(1).take(self.height).map(|row| &row[1..=self.width])
     }
 }
 
 /// Applies a layer. With `residual`, what `output` holds is added before the activation is clamped.
-pub(in crate::net) fn convolve<L: Lanes>(
-    lanes: L,
+pub(in crate::net) fn convolve<S: Simd>(
+    simd: S,
     layer: &Convolution,
     grid: &Grid,
-    input: &[Lane],
-    output: &mut [Lane],
+    input: &[ChannelGroup],
+    output: &mut [ChannelGroup],
     residual: bool,
 ) {
     let groups = layer.biases.len() / GROUP;
-    let runs = grid.width.div_ceil(L::CELLS);
-    for group in (0..groups).step_by(L::GROUPS) {
+    let runs = grid.width.div_ceil(S::CELLS);
+    for group in (0..groups).step_by(S::GROUPS) {
         let mut column = 0;
         for run in 0..runs {
             let cells = (grid.width - column) / (runs - run);
@@ -123,11 +123,11 @@ pub(in crate::net) fn convolve<L: Lanes>(
             macro_rules! by_shape {
                 ($($cells:literal)*) => {
                     match cells {
-                        $($cells if const { $cells <= L::CELLS } => {
-                            if const { L::GROUPS == 2 } && group + 1 < groups {
-                                lanes.run(Shaped::<$cells, 2>(strip))
+                        $($cells if const { $cells <= S::CELLS } => {
+                            if const { S::GROUPS == 2 } && group + 1 < groups {
+                                simd.run(Shaped::<$cells, 2>(strip))
                             } else {
-                                lanes.run(Shaped::<$cells, 1>(strip))
+                                simd.run(Shaped::<$cells, 1>(strip))
                             }
                         })*
                         _ => unreachable!("no kernel keeps {cells} cells in registers"),
@@ -144,8 +144,8 @@ pub(in crate::net) fn convolve<L: Lanes>(
 struct Strip<'a> {
     layer: &'a Convolution,
     grid: &'a Grid,
-    input: &'a [Lane],
-    output: &'a mut [Lane],
+    input: &'a [ChannelGroup],
+    output: &'a mut [ChannelGroup],
     residual: bool,
     group: usize,
     column: usize,
@@ -162,7 +162,7 @@ impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> 
         clippy::needless_range_loop,
         reason = "plain loops over constants unroll into registers"
     )]
-    fn run<L: Lanes>(self, lanes: L) {
+    fn run<S: Simd>(self, simd: S) {
         let Strip { layer, grid, input, output, residual, group: first_group, column } = self.0;
         let biases = &layer.biases.as_chunks().0[first_group..][..GROUPS];
         let scales = &layer.scales.as_chunks().0[first_group..][..GROUPS];
@@ -170,31 +170,31 @@ impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> 
 
         for row in 0..grid.height {
             let corner = row * grid.stride() + column;
-            let mut sums = [[lanes.start(&biases[0]); CELLS]; GROUPS];
+            let mut sums = [[simd.start(&biases[0]); CELLS]; GROUPS];
             for group in 1..GROUPS {
-                sums[group] = [lanes.start(&biases[group]); CELLS];
+                sums[group] = [simd.start(&biases[group]); CELLS];
             }
             for input_group in 0..layer.input_groups {
                 let mut parts = sums;
                 for group in 0..GROUPS {
                     for cell in 0..CELLS {
-                        parts[group][cell] = lanes.open(sums[group][cell]);
+                        parts[group][cell] = simd.open(sums[group][cell]);
                     }
                 }
                 for tap in 0..TAPS.len() {
                     let cells =
                         &input[input_group * grid.area() + corner + grid.taps[tap]..][..CELLS];
                     for quad in 0..GROUP / 4 {
-                        let mut tiles = [lanes.load(&weights[input_group][tap][quad]); GROUPS];
+                        let mut tiles = [simd.load(&weights[input_group][tap][quad]); GROUPS];
                         for group in 1..GROUPS {
-                            tiles[group] = lanes.load(
+                            tiles[group] = simd.load(
                                 &weights[group * layer.input_groups + input_group][tap][quad],
                             );
                         }
                         for cell in 0..CELLS {
                             let activations = cells[cell].as_chunks().0[quad];
                             for group in 0..GROUPS {
-                                parts[group][cell] = lanes.multiply_add(
+                                parts[group][cell] = simd.multiply_add(
                                     parts[group][cell],
                                     activations,
                                     tiles[group],
@@ -205,7 +205,7 @@ impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> 
                 }
                 for group in 0..GROUPS {
                     for cell in 0..CELLS {
-                        sums[group][cell] = lanes.close(sums[group][cell], parts[group][cell]);
+                        sums[group][cell] = simd.close(sums[group][cell], parts[group][cell]);
                     }
                 }
             }
@@ -213,8 +213,8 @@ impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> 
                 let cells = &mut output
                     [(first_group + group) * grid.area() + corner + grid.stride() + 1..][..CELLS];
                 for cell in 0..CELLS {
-                    let added = if residual { cells[cell] } else { Lane::default() };
-                    cells[cell] = lanes.finish(sums[group][cell], &scales[group], &added);
+                    let added = if residual { cells[cell] } else { ChannelGroup::default() };
+                    cells[cell] = simd.finish(sums[group][cell], &scales[group], &added);
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The 8-bit convolution, on whichever instruction set the CPU has.
 //!
-//! One loop ([`convolve`]) serves every set; a set supplies the few vector steps of [`Lanes`]. All
+//! One loop ([`convolve`]) serves every set; a set supplies the few vector steps of [`Simd`]. All
 //! agree bit for bit: the sums are exact, since 7-bit activations keep AVX2's 16-bit pair sums from
 //! saturating, and the one float product is rounded alike everywhere.
 #![allow(unsafe_code)]
@@ -23,7 +23,7 @@ pub(super) const GROUP: usize = 16;
 pub(super) const MAX_ACTIVATION: u8 = 127;
 
 /// One group of channels of one cell.
-pub(super) type Lane = [u8; GROUP];
+pub(super) type ChannelGroup = [u8; GROUP];
 
 /// The weights from four input channels to each channel of a group.
 #[derive(Clone, Copy, Default)]
@@ -31,7 +31,7 @@ pub(super) type Lane = [u8; GROUP];
 pub(super) struct WeightTile([[i8; 4]; GROUP]);
 
 /// The vector steps of one instruction set. A value of the type proves that the CPU has the set.
-pub(super) trait Lanes: Copy {
+pub(super) trait Simd: Copy {
     /// The running sums of one group of channels.
     type Sums: Copy;
     type Weights: Copy;
@@ -59,7 +59,12 @@ pub(super) trait Lanes: Copy {
         weights: Self::Weights,
     ) -> Self::Sums;
     /// Scales the sums, rounds them half to even, adds `residual`, and clamps them to activations.
-    fn finish(self, sums: Self::Sums, scales: &[f32; GROUP], residual: &Lane) -> Lane;
+    fn finish(
+        self,
+        sums: Self::Sums,
+        scales: &[f32; GROUP],
+        residual: &ChannelGroup,
+    ) -> ChannelGroup;
     /// Runs a job in a function that is compiled for this set.
     fn run<J: Job>(self, job: J) -> J::Result;
 }
@@ -68,7 +73,7 @@ pub(super) trait Lanes: Copy {
 pub(super) trait Job {
     type Result;
 
-    fn run<L: Lanes>(self, lanes: L) -> Self::Result;
+    fn run<S: Simd>(self, simd: S) -> Self::Result;
 }
 
 /// An instruction set that this CPU has.
@@ -115,11 +120,11 @@ impl Kernel {
         Kernel::available().next().unwrap_or(Kernel(Set::Scalar))
     }
 
-    /// The form of this kernel for [light](Convolution::is_light) layers.
+    /// The form of this kernel for layers with [16-bit sums](Convolution::has_16_bit_sums).
     pub(super) fn narrowed(self) -> Kernel {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Set::Avx2(lanes) => Kernel(Set::NarrowAvx2(lanes.narrowed())),
+            Set::Avx2(simd) => Kernel(Set::NarrowAvx2(simd.narrowed())),
             _ => self,
         }
     }
@@ -143,17 +148,17 @@ impl Kernel {
     pub(super) fn run<J: Job>(self, job: J) -> J::Result {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Set::Avx512(lanes) => lanes.run(job),
+            Set::Avx512(simd) => simd.run(job),
             #[cfg(target_arch = "x86_64")]
-            Set::AvxVnni(lanes) => lanes.run(job),
+            Set::AvxVnni(simd) => simd.run(job),
             #[cfg(target_arch = "x86_64")]
-            Set::Avx2(lanes) => lanes.run(job),
+            Set::Avx2(simd) => simd.run(job),
             #[cfg(target_arch = "x86_64")]
-            Set::NarrowAvx2(lanes) => lanes.run(job),
+            Set::NarrowAvx2(simd) => simd.run(job),
             #[cfg(target_arch = "aarch64")]
-            Set::NeonDot(lanes) => lanes.run(job),
+            Set::NeonDot(simd) => simd.run(job),
             #[cfg(target_arch = "aarch64")]
-            Set::Neon(lanes) => lanes.run(job),
+            Set::Neon(simd) => simd.run(job),
             Set::Scalar => scalar::Scalar.run(job),
         }
     }
@@ -171,27 +176,27 @@ impl Job for BareLoop {
     type Result = usize;
 
     #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) -> usize {
+    fn run<S: Simd>(self, simd: S) -> usize {
         const MOST: usize = 16;
-        let chains = MOST.min(L::CELLS * L::GROUPS);
-        let mut sums = [lanes.start(&[0; GROUP]); MOST];
+        let chains = MOST.min(S::CELLS * S::GROUPS);
+        let mut sums = [simd.start(&[0; GROUP]); MOST];
         for sum in &mut sums {
-            *sum = lanes.start(black_box(&[0; GROUP]));
+            *sum = simd.start(black_box(&[0; GROUP]));
         }
-        let weights = lanes.load(black_box(&WeightTile::default()));
+        let weights = simd.load(black_box(&WeightTile::default()));
         // Fresh activations for every product, or the compiler would compute it only once.
         let activations = black_box([[[1; 4]; MOST]; 8]);
         for round in 0..self.0 {
             for chain in 0..chains {
-                sums[chain] = lanes.multiply_add(
+                sums[chain] = simd.multiply_add(
                     sums[chain],
-                    activations[round % 8][chain / L::GROUPS],
+                    activations[round % 8][chain / S::GROUPS],
                     weights,
                 );
             }
         }
         for sum in sums {
-            black_box(lanes.finish(sum, &[1.0; GROUP], &Lane::default()));
+            black_box(simd.finish(sum, &[1.0; GROUP], &ChannelGroup::default()));
         }
         self.0 * chains * size_of::<WeightTile>()
     }

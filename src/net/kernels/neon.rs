@@ -6,7 +6,7 @@ use std::arch::{asm, is_aarch64_feature_detected};
 use std::array::from_fn;
 use std::mem::transmute;
 
-use super::{GROUP, Job, Lane, Lanes, WeightTile};
+use super::{ChannelGroup, GROUP, Job, Simd, WeightTile};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Neon<const DOT: bool>(());
@@ -47,7 +47,7 @@ fn signed_dot(mut sums: int32x4_t, activations: int8x16_t, weights: int8x16_t) -
     sums
 }
 
-impl<const DOT: bool> Lanes for Neon<DOT> {
+impl<const DOT: bool> Simd for Neon<DOT> {
     type Sums = [int32x4_t; 4];
     type Weights = [int8x16_t; 4];
     const CELLS: usize = 6;
@@ -84,7 +84,12 @@ impl<const DOT: bool> Lanes for Neon<DOT> {
     }
 
     #[inline(always)]
-    fn finish(self, sums: Self::Sums, scales: &[f32; GROUP], residual: &Lane) -> Lane {
+    fn finish(
+        self,
+        sums: Self::Sums,
+        scales: &[f32; GROUP],
+        residual: &ChannelGroup,
+    ) -> ChannelGroup {
         // SAFETY: `self` proves the features, and each load stays inside its array.
         unsafe {
             let words: [int16x4_t; 4] = from_fn(|quarter| {
@@ -102,8 +107,8 @@ impl<const DOT: bool> Lanes for Neon<DOT> {
     #[inline]
     fn run<J: Job>(self, job: J) -> J::Result {
         #[target_feature(enable = "neon,dotprod")]
-        fn with_dot<J: Job>(lanes: impl Lanes, job: J) -> J::Result {
-            job.run(lanes)
+        fn with_dot<J: Job>(simd: impl Simd, job: J) -> J::Result {
+            job.run(simd)
         }
         // SAFETY: `self` proves the features.
         if const { DOT } { unsafe { with_dot(self, job) } } else { job.run(self) }

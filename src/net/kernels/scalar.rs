@@ -2,12 +2,12 @@
 
 use std::array::from_fn;
 
-use super::{GROUP, Job, Lane, Lanes, MAX_ACTIVATION, WeightTile};
+use super::{ChannelGroup, GROUP, Job, MAX_ACTIVATION, Simd, WeightTile};
 
 #[derive(Clone, Copy)]
 pub struct Scalar;
 
-impl Lanes for Scalar {
+impl Simd for Scalar {
     type Sums = [i32; GROUP];
     type Weights = WeightTile;
     const CELLS: usize = 1;
@@ -38,7 +38,12 @@ impl Lanes for Scalar {
     }
 
     #[inline]
-    fn finish(self, sums: Self::Sums, scales: &[f32; GROUP], residual: &Lane) -> Lane {
+    fn finish(
+        self,
+        sums: Self::Sums,
+        scales: &[f32; GROUP],
+        residual: &ChannelGroup,
+    ) -> ChannelGroup {
         from_fn(|channel| {
             let scaled = (sums[channel] as f32 * scales[channel]).round_ties_even() as i32;
             (scaled + i32::from(residual[channel])).clamp(0, MAX_ACTIVATION.into()) as u8

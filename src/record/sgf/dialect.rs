@@ -3,7 +3,7 @@
 use super::syntax::{Tree, Value};
 use crate::game::{Color, Move, RuleError};
 use crate::record::error::Cause;
-use crate::record::reader::{find_word, starts_with_word};
+use crate::record::text::{find_word, starts_with_word};
 use crate::record::{Node, RecordError};
 
 /// Our name in `AP`. Our own files mean just what they say, whatever site their game came from.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::record::RecordError;
 use crate::record::error::Cause;
-use crate::record::reader::{find_word, leading};
+use crate::record::text::{find_word, leading};
 
 /// The nodes and values of one game; this bounds the memory that a file can claim.
 pub(super) const MAX_PARTS: usize = 4_000_000;

@@ -8,13 +8,13 @@ use super::half_turn;
 use crate::board::{Bits, Board, Geometry};
 use crate::game::{ByColor, Color};
 
-/// The newest so many lessons of each colour are kept, since every search tries them all.
-const MOST_LESSONS: usize = 2048;
+/// The newest so many templates of each colour are kept, since every search tries them all.
+const MOST_TEMPLATES: usize = 2048;
 
 /// H-search finds connections in less room by itself.
 const SMALLEST_ROOM: usize = 7;
 
-/// One end of a lesson.
+/// One end of a template.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Anchor<const N: usize> {
     /// Stones that must be joined to each other, and to the edge if there is one.
@@ -24,7 +24,7 @@ pub(super) struct Anchor<const N: usize> {
 
 /// A full connection.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Lesson<const N: usize> {
+pub(super) struct LearnedTemplate<const N: usize> {
     /// The cells that must be free of the opponent: the room and the stones.
     pub cells: Bits<N>,
     /// The stones that it relies on, those of its ends included.
@@ -33,14 +33,14 @@ pub(super) struct Lesson<const N: usize> {
 }
 
 #[derive(Default)]
-pub(crate) struct Lessons<const N: usize> {
-    lists: ByColor<Vec<Lesson<N>>>,
+pub(crate) struct LearnedTemplates<const N: usize> {
+    lists: ByColor<Vec<LearnedTemplate<N>>>,
     /// The next to be replaced.
     oldest: ByColor<usize>,
 }
 
-impl<const N: usize> Lessons<N> {
-    pub(super) fn of(&self, color: Color) -> &[Lesson<N>] {
+impl<const N: usize> LearnedTemplates<N> {
+    pub(super) fn of(&self, color: Color) -> &[LearnedTemplate<N>] {
         &self.lists[color]
     }
 
@@ -78,42 +78,42 @@ impl<const N: usize> Lessons<N> {
             let inner = geometry.flood(beside, own - start.stones - group);
             let stones = inner | beside & (start.stones | group);
             let ends = [start, end].map(|end| Anchor { stones: end.stones & stones, ..end });
-            let lesson = Lesson { cells: room | stones, stones, ends };
+            let template = LearnedTemplate { cells: room | stones, stones, ends };
             if room.len() >= SMALLEST_ROOM {
-                self.add(winner, lesson);
-                self.add(winner, lesson.turned(geometry));
+                self.add(winner, template);
+                self.add(winner, template.turned(geometry));
             }
             (passed, start) = (before | group, end);
         }
     }
 
-    fn add(&mut self, color: Color, lesson: Lesson<N>) {
+    fn add(&mut self, color: Color, template: LearnedTemplate<N>) {
         let list = &mut self.lists[color];
-        let covers = |known: &Lesson<N>| {
-            known.cells.is_subset(lesson.cells)
-                && known.stones.is_subset(lesson.stones)
-                && known.ends == lesson.ends
+        let covers = |known: &LearnedTemplate<N>| {
+            known.cells.is_subset(template.cells)
+                && known.stones.is_subset(template.stones)
+                && known.ends == template.ends
         };
         if list.iter().any(covers) {
             return;
         }
-        if list.len() < MOST_LESSONS {
-            list.push(lesson);
+        if list.len() < MOST_TEMPLATES {
+            list.push(template);
         } else {
-            list[self.oldest[color]] = lesson;
-            self.oldest[color] = (self.oldest[color] + 1) % MOST_LESSONS;
+            list[self.oldest[color]] = template;
+            self.oldest[color] = (self.oldest[color] + 1) % MOST_TEMPLATES;
         }
     }
 }
 
-impl<const N: usize> Lesson<N> {
+impl<const N: usize> LearnedTemplate<N> {
     fn turned(self, geometry: &Geometry<N>) -> Self {
         let turn = |cells| half_turn(geometry, cells);
         let turn_end = |Anchor { stones, edge }| Anchor {
             stones: turn(stones),
             edge: edge.map(|edge| 1 - edge),
         };
-        Lesson {
+        LearnedTemplate {
             cells: turn(self.cells),
             stones: turn(self.stones),
             ends: [self.ends[1], self.ends[0]].map(turn_end),
