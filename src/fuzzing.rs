@@ -9,7 +9,7 @@ use std::sync::Arc;
 use crate::board::{Board, Geometry};
 use crate::engine::{Engine, Options};
 use crate::game::{Position, Size};
-use crate::gtp::{Inbox, Session};
+use crate::gtp::{Inbox, Session, serve};
 use crate::net::{Inference, Kernel, Network};
 use crate::record::{RecordReader, write_hexworld, write_move_list};
 use crate::render::Diagram;
@@ -35,7 +35,7 @@ pub fn protocol(input: &[u8]) {
     let (engine, output) = (Engine::new(options).unwrap(), Transcript::default());
     let inbox = Inbox::open(io::Cursor::new(script)).unwrap();
     let mut session = Session::new(engine, "hein".to_owned(), inbox, Box::new(output.clone()));
-    session.serve().unwrap();
+    serve(&mut session).unwrap();
 
     let text = String::from_utf8(output.0.take()).unwrap();
     for paragraph in text.strip_suffix("\n\n").unwrap().split("\n\n") {

@@ -15,30 +15,46 @@
 //! println!("White wins with {}", report.moves[0].cell);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`Engine::run`] answers any [`Request`], with progress and a stop.
+//!
+//! Two features are on by default: `threads`, and `cli` for the program. Without them the library
+//! builds for `wasm32-unknown-unknown`. That has no clock, so a step counts as a millisecond there,
+//! unless the caller tells the time by [`Engine::begin`].
+
+// Much that only the program calls lies in the library's modules.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod board;
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod counters;
 mod engine;
 mod eval;
-#[cfg(any(fuzzing, test))]
+#[cfg(all(feature = "cli", any(fuzzing, test)))]
 pub mod fuzzing;
 mod game;
+#[cfg(feature = "cli")]
 mod gtp;
 mod knowledge;
 mod net;
 mod record;
+#[cfg(feature = "cli")]
 mod render;
+#[cfg(feature = "cli")]
 mod review;
 mod search;
+#[cfg(feature = "cli")]
 mod selfplay;
 mod solver;
 mod store;
+#[cfg(feature = "cli")]
 mod tournament;
 
+#[cfg(feature = "cli")]
 pub use cli::run_command_line;
-pub use engine::{Engine, EngineError, Options};
+pub use engine::{Analysis, Engine, EngineError, Options, Progress, Request, Solution};
 pub use game::{Cell, Color, Game, Move, Position, RuleError, Size};
 pub use record::{Record, RecordError, RecordReader};
 pub use search::{Candidate, Report};
-pub use solver::Solution;

@@ -1,6 +1,6 @@
 //! Imports run one way through the layers of docs/architecture.md.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// From the lowest up. Modules on one line may not use each other.
 const LAYERS: [&[&str]; 15] = [
@@ -28,19 +28,40 @@ fn layer(module: &str) -> usize {
         .unwrap_or_else(|| panic!("{module} is in no layer"))
 }
 
-fn check(module: &str, path: &Path) {
+/// The lines of a module's code, each with its file. Files of tests are left out unless `with_tests`.
+fn code(path: &Path, with_tests: bool) -> Vec<(PathBuf, String)> {
+    if !with_tests && path.file_stem().is_some_and(|name| name == "tests") {
+        return Vec::new();
+    }
     if path.is_dir() {
-        return path.read_dir().unwrap().for_each(|entry| check(module, &entry.unwrap().path()));
+        let entries = path.read_dir().unwrap();
+        return entries.flat_map(|entry| code(&entry.unwrap().path(), with_tests)).collect();
     }
     if path.extension().is_none_or(|extension| extension != "rs") {
-        return;
+        return Vec::new();
     }
     let source = std::fs::read_to_string(path).unwrap();
-    let code = source.lines().filter(|line| !line.trim_start().starts_with("//"));
-    for path_after_crate in code.flat_map(|line| line.split("crate::").skip(1)) {
-        let used: String = path_after_crate.chars().take_while(char::is_ascii_alphabetic).collect();
-        let is_below = module != "counters" && layer(&used) < layer(module);
-        assert!(used == module || is_below, "{} uses {used}", path.display());
+    let lines = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+    lines.map(|line| (path.to_owned(), line.to_owned())).collect()
+}
+
+fn check(module: &str, folder: &Path) {
+    for (path, line) in code(folder, true) {
+        for after_crate in line.split("crate::").skip(1) {
+            let used: String = after_crate.chars().take_while(char::is_ascii_alphabetic).collect();
+            let is_below = module != "counters" && layer(&used) < layer(module);
+            assert!(used == module || is_below, "{} uses {used}", path.display());
+        }
+    }
+}
+
+#[test]
+fn the_core_touches_no_clock_thread_or_file() {
+    let outside = ["std::time", "std::thread", "rayon", "mpsc", "std::fs", "std::io", "std::path"];
+    for module in LAYERS[layer("board")..=layer("solver")].concat() {
+        for (path, line) in code(&Path::new("src").join(module), false) {
+            assert!(!outside.iter().any(|name| line.contains(name)), "{}: {line}", path.display());
+        }
     }
 }
 

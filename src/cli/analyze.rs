@@ -7,7 +7,7 @@ use super::output::{print_json, print_line, use_color};
 use super::progress::live_text;
 use super::record_args::{Chosen, RecordArgs};
 use super::search_args::SearchArgs;
-use crate::engine::{Engine, Limits, SolverUse};
+use crate::engine::{Engine, Request};
 use crate::game::{Color, Game};
 use crate::render::Diagram;
 use crate::review::{outlook, percent};
@@ -46,18 +46,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn analyze(args: &Args, engine: &mut Engine, chosen: &Chosen) -> anyhow::Result<()> {
     let (game, live) = (&chosen.game, live_text());
     let mut drawn = Instant::now();
-    let report = engine.think(
-        game.position(),
-        Limits::of(engine.options()),
-        SolverUse::ANALYSIS,
-        &mut |view| {
-            if !live.is_hidden() && drawn.elapsed() >= REDRAW_INTERVAL {
-                live.set_message(text(game, &view.report(), args.top));
-                drawn = Instant::now();
-            }
-            true
-        },
-    );
+    let report = engine.run(&Request::analysis(game.position()), |progress| {
+        let is_due = !live.is_hidden() && drawn.elapsed() >= REDRAW_INTERVAL;
+        if let Some(report) = is_due.then(|| progress.report()).flatten() {
+            live.set_message(text(game, &report, args.top));
+            drawn = Instant::now();
+        }
+        true
+    });
     drop(live);
     if let Some(path) = &args.svg {
         write_whole(path, diagram(game, &report, args.top).svg().as_bytes())?;

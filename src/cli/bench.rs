@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::output::{print_json, print_line};
 use super::search_args::SearchArgs;
 use crate::board::{Board, Geometry};
-use crate::engine::{Engine, Limits, Options};
+use crate::engine::{Engine, Options, Request, Solution, SolverUse};
 use crate::game::{Position, Size, mix};
 use crate::net::{Inference, Kernel};
 use crate::record::read_move_list;
-use crate::solver::Solution;
+use crate::search::Report;
 
 /// Open positions on 11x11, from the opening to the middle game.
 const GAMES: [&str; 4] =
@@ -93,13 +93,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn search(engine: &mut Engine, position: &Position) -> Report {
+    engine.run(&Request::search(position, SolverUse::NONE), |_| true)
+}
+
 fn visits_per_second(options: &Options, positions: &[Position]) -> anyhow::Result<u64> {
     let mut engine = Engine::new(options.clone())?;
     let start = Instant::now();
-    let visits: u64 = positions
-        .iter()
-        .map(|position| engine.search(position, Limits::of(options), &mut |_| true).visits)
-        .sum();
+    let visits: u64 = positions.iter().map(|position| search(&mut engine, position).visits).sum();
     Ok((visits as f64 / start.elapsed().as_secs_f64()) as u64)
 }
 
@@ -114,10 +115,8 @@ fn signature(options: &Options, positions: &[Position]) -> anyhow::Result<u64> {
         memory,
         ..options.clone()
     };
-    let mut engine = Engine::new(options.clone())?;
-    let moves = positions
-        .iter()
-        .flat_map(|position| engine.search(position, Limits::of(&options), &mut |_| true).moves);
+    let mut engine = Engine::new(options)?;
+    let moves = positions.iter().flat_map(|position| search(&mut engine, position).moves);
     let index = |cell| Size::default().index(cell) as u64;
     let mut words: Vec<u64> = moves.map(|found| found.visits << 16 ^ index(found.cell)).collect();
 

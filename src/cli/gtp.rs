@@ -10,7 +10,7 @@ use super::logging::LogArgs;
 use super::search_args::PlayArgs;
 use crate::engine::{Engine, Options};
 use crate::game::{Game, Size};
-use crate::gtp::{Inbox, Session};
+use crate::gtp::{Inbox, Session, configure, serve};
 use crate::store::FileError;
 
 pub const EXAMPLE: &str = "Examples:\n  hexgui -program \"hein --swap\"\n  printf 'play b f6\\ngenmove w\\n' | hein --time 1";
@@ -42,7 +42,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Session::new(engine, args.name, Inbox::open(io::stdin())?, Box::new(io::stdout()));
     if let Some(path) = &args.config {
         let script = File::open(path).map_err(FileError::on("read", path))?;
-        session.configure(BufReader::new(script)).with_context(|| path.display().to_string())?;
+        configure(&mut session, BufReader::new(script))
+            .with_context(|| path.display().to_string())?;
     }
-    Ok(session.serve()?)
+    Ok(serve(&mut session)?)
 }

@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand. Results go to stdout and everything else to stderr.
 
+mod allocator;
 mod analyze;
 mod bench;
 mod counters;
@@ -56,6 +57,7 @@ enum Command {
 /// Runs the `hein` program on this process's arguments.
 #[doc(hidden)]
 pub fn run_command_line() -> ExitCode {
+    allocator::return_freed_memory();
     let line = CommandLine::parse();
     output::exit_code(run(line.command.unwrap_or(Command::Gtp(line.protocol))))
 }

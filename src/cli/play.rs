@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 
 use super::output::{print_line, use_color};
 use super::search_args::PlayArgs;
-use crate::engine::{Engine, Options};
+use crate::engine::{Engine, Options, STRONGEST_LEVEL, Turn};
 use crate::game::{Color, Game, Move, Size};
 use crate::gtp::Inbox;
 use crate::record::Record;
@@ -58,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     loop {
         write!(io::stdout(), "> ")?;
         io::stdout().flush()?;
-        table.engine.ponder(&mut |_| inbox.is_quiet());
+        table.engine.ponder(|_| inbox.is_quiet());
         let Some(words) = inbox.take_words() else {
             return Ok(print_line("")?);
         };
@@ -155,7 +155,9 @@ impl Table {
     fn hint(&mut self) -> String {
         let game = self.engine.game();
         if self.engine.options().swap && game.position().stone_count() == 0 {
-            return format!("Try {}: hein would swap a stronger first move.", self.engine.advice());
+            let turn = Turn { level: Some(STRONGEST_LEVEL), ..Turn::next_in(game) };
+            let advice = self.engine.choose(&turn, |_| true);
+            return format!("Try {advice}: hein would swap a stronger first move.");
         }
         let may_swap = self.may_swap();
         let report = self.engine.analyze();

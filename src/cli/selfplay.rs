@@ -10,7 +10,6 @@ use super::progress::counting_bar;
 use super::search_args::SearchArgs;
 use crate::engine::{Options, thread_pool};
 use crate::game::Size;
-use crate::search::Search;
 use crate::selfplay::{GameFile, Player, Samples, read_games};
 use crate::store::{FileError, Shard};
 
@@ -49,7 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if options.time > 0.0 || options.visits == 0 {
         return Err(usage_error("self-play is limited by --visits, not by --time"));
     }
-    let recipe = options.recipe(&options.load_network()?);
+    let network = options.load_network()?;
     std::fs::create_dir_all(&args.out).map_err(FileError::on("create", &args.out))?;
     let shard = args.shard.to_string().replace('/', "-of-");
     let path = args.out.join(format!("seed-{}-shard-{shard}.games", options.seed));
@@ -60,16 +59,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         (counting_bar("games"), numbers().size_hint().0, AtomicUsize::new(finished.len()));
     let waiting = Mutex::new(numbers().filter(|number| !finished.contains(number)));
     let (file, failed) = (Mutex::new(file), AtomicBool::new(false));
-    let threads = options.thread_count();
+    let largest = args.size.iter().copied().max_by_key(|size| size.area()).unwrap_or_default();
+    let threads = options.threads_that_fit(largest);
     let results = thread_pool(threads)?.broadcast(|_| -> anyhow::Result<()> {
-        let search = Search::new(
-            recipe.clone().into_factory(),
-            options.search_settings(),
-            1,
-            options.memory_bytes() / threads,
-        );
-        let mut player =
-            Player { search, sizes: args.size.clone(), visits: options.visits, seed: options.seed };
+        let mut player = Player {
+            search: options.new_search(&network, options.table_bytes() / threads),
+            scope: options.scope(),
+            sizes: args.size.clone(),
+            visits: options.visits,
+            seed: options.seed,
+        };
         let next_number = || waiting.lock().ok()?.next().filter(|_| !failed.load(Relaxed));
         while let Some(number) = next_number() {
             let game = player.play(number);

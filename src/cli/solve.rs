@@ -10,9 +10,11 @@ use super::interrupt;
 use super::output::{print_json, print_line, usage_error};
 use super::record_args::RecordArgs;
 use super::search_args::SearchArgs;
-use crate::engine::{Options, thread_pool};
+use crate::engine::{Engine, Options, Request, Solution};
 use crate::game::{Cell, Color, Position};
-use crate::solver::{Progress, Solution, Solver, Wanted};
+use crate::search::Report;
+
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Prove who wins
 ///
@@ -53,9 +55,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if options.evaluator != Options::default().evaluator {
         return Err(usage_error("the solver orders its moves by the network: drop --evaluator"));
     }
-    let mut solver = Solver::new(options.load_network()?, options.memory_bytes());
-    let pool = thread_pool(options.thread_count())?;
-    let wanted = if args.all { Wanted::EveryMove } else { Wanted::Winner };
+    let mut engine = Engine::new(options)?;
+    let request = if args.all { Request::winning_moves } else { Request::winner };
     args.record.for_each(|chosen| {
         // Only now, so that Ctrl-C still ends a wait for input. Away from a terminal signals keep
         // their usual effect.
@@ -63,13 +64,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             interrupt::catch()?;
         }
         let (position, start) = (chosen.game.position(), Instant::now());
-        let limits = options.solver_limits(&pool, interrupt::flag());
-        let spinner = ProgressBar::new_spinner();
-        let solution = solver.solve(position, wanted, &limits, &mut |progress| {
-            spinner.set_message(progress_line(progress, start.elapsed()));
+        let (spinner, mut drawn) = (ProgressBar::new_spinner(), Duration::ZERO);
+        let report = engine.run(&request(position), |progress| {
+            let is_due = !spinner.is_hidden() && progress.elapsed() >= drawn + REDRAW_INTERVAL;
+            if let Some(report) = is_due.then(|| progress.report()).flatten() {
+                drawn = progress.elapsed();
+                spinner.set_message(progress_line(&report, drawn));
+            }
+            !interrupt::flag().load(Relaxed)
         });
         spinner.finish_and_clear();
 
+        let solution = Solution::of(position, report);
         let answer = Answer::new(position, solution, args.all, start.elapsed());
         if args.json {
             print_json(&answer)?;
@@ -83,8 +89,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     })
 }
 
-fn progress_line(Progress { nodes, won, lost, open }: &Progress, elapsed: Duration) -> String {
-    let [won, lost, open] = [won, lost, open].map(Vec::len);
+fn progress_line(report: &Report, elapsed: Duration) -> String {
+    let count = |winner| report.moves.iter().filter(|found| found.proven == winner).count();
+    let (mover, nodes) = (report.to_move, report.nodes);
+    let [won, lost, open] = [Some(mover), Some(mover.opponent()), None].map(count);
     format!("{} s, {nodes} nodes; moves: {won} won, {lost} lost, {open} open", elapsed.as_secs())
 }
 

@@ -1,6 +1,7 @@
-//! A player's clock, and how much of it one move may take. All times are seconds.
+//! The players' clocks, and how much of them one move may take. All times are seconds.
 
-use crate::game::Position;
+use super::ClockUse;
+use crate::game::{ByColor, Color, Position};
 
 /// A move that is wholly in doubt takes this many times the usual.
 pub(super) const STRETCH: f64 = 2.5;
@@ -18,24 +19,96 @@ pub(crate) struct TimeControl {
     pub period_moves: u32,
 }
 
+/// What a client can say of the clocks.
+pub(crate) enum ClockOrder {
+    /// Both start again with this time, keeping the increment. A `period_moves` of 0 is no overtime.
+    Control {
+        main: f64,
+        period: f64,
+        period_moves: u32,
+    },
+    /// The same with only another main time.
+    MainTime(f64),
+    Increment(f64),
+    NoLimit,
+    /// A colour's time, with the moves due in it if it is overtime.
+    Left(Color, f64, u32),
+    NewGame,
+}
+
+/// The clocks of both colours.
+pub(crate) struct Clocks {
+    control: TimeControl,
+    /// Whether a client has named the control, or it is only the default.
+    is_named: bool,
+    /// Whether a client has told a clock's time in this game.
+    is_told: bool,
+    clocks: ByColor<Clock>,
+}
+
+impl Default for Clocks {
+    fn default() -> Clocks {
+        let control = TimeControl { main: 1800.0, ..TimeControl::default() };
+        let clocks = ByColor([Clock::new(control); 2]);
+        Clocks { control, is_named: false, is_told: false, clocks }
+    }
+}
+
+impl Clocks {
+    pub fn control(&self) -> TimeControl {
+        self.control
+    }
+
+    pub fn left(&self, color: Color) -> f64 {
+        self.clocks[color].left.max(0.0)
+    }
+
+    pub(super) fn obey(&mut self, order: ClockOrder) {
+        match order {
+            ClockOrder::Control { main, period, period_moves } => {
+                self.control = TimeControl { main, period, period_moves, ..self.control };
+                self.is_named = true;
+            }
+            ClockOrder::MainTime(main) => (self.control.main, self.is_named) = (main, true),
+            ClockOrder::NoLimit => self.is_named = false,
+            ClockOrder::NewGame => {}
+            ClockOrder::Increment(seconds) => {
+                self.control.increment = seconds;
+                return self.clocks.0.iter_mut().for_each(|clock| clock.control = self.control);
+            }
+            ClockOrder::Left(color, left, moves_due) => {
+                self.is_told = true;
+                return self.clocks[color].set(left, moves_due);
+            }
+        }
+        (self.clocks, self.is_told) = (ByColor([Clock::new(self.control); 2]), false);
+    }
+
+    /// A colour's clock, if the clocks run.
+    pub(super) fn running(&mut self, color: Color, option: ClockUse) -> Option<&mut Clock> {
+        let runs = self.is_named || self.is_told || option == ClockUse::On;
+        runs.then(|| &mut self.clocks[color])
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Clock {
-    pub control: TimeControl,
+pub(super) struct Clock {
+    control: TimeControl,
     /// Of the main time, or of the period once that has begun.
-    pub left: f64,
+    left: f64,
     /// The moves still due in the period; 0 in main time.
     moves_due: u32,
 }
 
 impl Clock {
-    pub fn new(control: TimeControl) -> Clock {
+    fn new(control: TimeControl) -> Clock {
         let mut clock = Clock { control, left: control.main, moves_due: 0 };
         clock.enter_overtime_if_due();
         clock
     }
 
     /// Takes a client's word for the time left, with the moves due in it if it is overtime.
-    pub fn set(&mut self, left: f64, moves_due: u32) {
+    fn set(&mut self, left: f64, moves_due: u32) {
         (self.left, self.moves_due) = (left, moves_due);
         self.enter_overtime_if_due();
     }

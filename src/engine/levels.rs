@@ -4,12 +4,11 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::Options;
 use crate::game::Cell;
 use crate::search::Report;
 
 pub(super) struct Level {
-    visits: u64,
+    pub visits: u64,
     /// Flattens the policy that a move is drawn from; `None` plays the search's best.
     temperature: Option<f32>,
 }
@@ -29,13 +28,8 @@ const LEVELS: [Level; 7] = [
 
 impl Level {
     /// `None` at full strength.
-    pub fn of(options: &Options) -> Option<&'static Level> {
-        LEVELS.get(usize::from(options.level) - 1)
-    }
-
-    /// The options of the small engine that plays at this level.
-    pub fn restrict(&self, options: &Options) -> Options {
-        Options { visits: self.visits, knowledge: false, threads: 1, memory: 2, ..options.clone() }
+    pub fn numbered(level: u8) -> Option<&'static Level> {
+        LEVELS.get(usize::from(level) - 1)
     }
 
     pub fn pick(&self, report: &Report, random: &mut impl Rng) -> Option<Cell> {

@@ -1,5 +1,7 @@
-//! The engine: it owns a game, the options, the threads and the tree, and decides on moves.
+//! The engine: a player (clocks, levels, the swap) over an analyst, which answers requests.
 
+mod analysis;
+mod analyst;
 mod clock;
 mod error;
 mod even;
@@ -7,39 +9,36 @@ mod levels;
 mod option_kinds;
 mod options;
 mod pace;
-mod play;
-mod solving;
+mod player;
+mod progress;
+mod request;
+mod runner;
+mod solution;
+mod stopwatch;
+mod tables;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use rayon::ThreadPool;
-
-pub(crate) use clock::{Clock, TimeControl};
+pub use analysis::Analysis;
+pub(crate) use clock::{ClockOrder, Clocks};
 pub use error::EngineError;
-pub(crate) use even::{even_opening, first_look, plausible_move};
+pub(crate) use even::{even_opening, plausible_move, raw_imbalance};
 pub(crate) use option_kinds::read_switch;
 pub use options::Options;
-pub(crate) use options::{ClockUse, MAX_SECONDS};
-pub(crate) use pace::Limits;
-pub(crate) use solving::{SolverLimits, SolverUse};
+pub(crate) use options::{ClockUse, MAX_SECONDS, STRONGEST_LEVEL};
+pub(crate) use player::{Timing, Turn};
+pub use progress::Progress;
+pub(crate) use progress::Watch;
+pub use request::Request;
+pub(crate) use request::{Limits, SolverUse};
+#[cfg(feature = "threads")]
+pub(crate) use runner::thread_pool;
+pub use solution::Solution;
 
-use crate::game::{ByColor, Color, Game, Position, Size};
-use crate::net::Network;
-use crate::search::{Report, RootView, Search};
-use crate::solver::Solver;
-
-/// Is shown a running search every few milliseconds, and answers whether it may go on.
-pub(crate) type Monitor<'a> = dyn FnMut(&RootView) -> bool + 'a;
-
-/// How often a monitor is asked.
-const POLL: Duration = Duration::from_millis(2);
-/// What a thread's evaluator and its connection search may take of the memory.
-const THREAD_BYTES: usize = 2 << 20;
-/// One part in this many of the memory is the solver's table.
-const SOLVER_SHARE: usize = 4;
+use crate::game::{Game, Move, Position, Size};
+use crate::search::Report;
+use analyst::Analyst;
+use player::Player;
 
 /// Plays and analyses one game at a time.
 ///
@@ -59,36 +58,15 @@ const SOLVER_SHARE: usize = 4;
 /// ```
 pub struct Engine {
     game: Game,
-    options: Options,
-    network: Arc<Network>,
-    pool: Arc<ThreadPool>,
-    search: Search,
-    solver: Solver,
-    /// Who won the position that the solver last tried during a search, if it finished.
-    solved_winner: Option<Color>,
-    /// Set once a client has named a time control.
-    pub(crate) clocks: Option<ByColor<Clock>>,
+    analyst: Analyst,
+    player: Player,
 }
 
 impl Engine {
     /// An engine with an empty 11x11 board. Its memory is taken only as it is used.
     pub fn new(options: Options) -> Result<Engine, EngineError> {
-        let (network, pool) = (options.load_network()?, thread_pool(options.thread_count())?);
-        Ok(Engine::from_parts(options, network, Arc::new(pool)))
-    }
-
-    fn from_parts(options: Options, network: Arc<Network>, pool: Arc<ThreadPool>) -> Engine {
-        let (search, solver) = new_tables(&options, &network);
-        Engine {
-            game: Game::new(Size::default()),
-            options,
-            network,
-            pool,
-            search,
-            solver,
-            solved_winner: None,
-            clocks: None,
-        }
+        let (game, player) = (Game::new(Size::default()), Player::default());
+        Ok(Engine { game, analyst: Analyst::new(options)?, player })
     }
 
     /// The game that the engine works on.
@@ -103,90 +81,154 @@ impl Engine {
 
     /// The options in force.
     pub fn options(&self) -> &Options {
-        &self.options
+        &self.analyst.options
     }
 
     /// Changes one option. On an error nothing changes.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
-        let mut options = self.options.clone();
-        options.set(name, value)?;
-        // The same name may stand for a newer file by now.
-        let network = if name == "net" { options.load_network()? } else { self.network.clone() };
-        if options.thread_count() != self.pool.current_num_threads() {
-            self.pool = Arc::new(thread_pool(options.thread_count())?);
-        }
-        let outdates_search =
-            name == "net" || options != self.options && !Options::keeps_the_tree(name);
-        (self.options, self.network) = (options, network);
-        if outdates_search {
-            self.forget();
-        }
-        Ok(())
+        self.analyst.set_option(name, value)
+    }
+
+    /// Answers a request. `watch` is shown the progress every few milliseconds, on the caller's
+    /// thread:
+    ///
+    /// ```
+    /// use hein::{Engine, Options, Position, Request, Size};
+    ///
+    /// let request = Request::analysis(&Position::new(Size::default())).visits(500);
+    /// let report = Engine::new(Options::default())?.run(&request, |progress| {
+    ///     if let Some(report) = progress.report() {
+    ///         println!("{:?}: {} visits, {}", progress.elapsed(), report.visits, report.win_rate);
+    ///     }
+    ///     true
+    /// });
+    /// assert_eq!(report.visits, 500);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// When it answers false, the work stops and the report says what is known:
+    ///
+    /// ```
+    /// use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+    /// use hein::{Engine, Options, Position, Request, Size};
+    ///
+    /// let mut engine = Engine::new(Options::default())?;
+    /// let (request, stop) = (Request::winner(&Position::new(Size::default())), AtomicBool::new(false));
+    /// let report = std::thread::scope(|scope| {
+    ///     let solving = scope.spawn(|| engine.run(&request, |_| !stop.load(Relaxed)));
+    ///     stop.store(true, Relaxed);
+    ///     solving.join().unwrap()
+    /// });
+    /// assert_eq!(report.proven, None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn run(&mut self, request: &Request, mut watch: impl FnMut(&Progress) -> bool) -> Report {
+        self.analyst.run(request, &mut watch)
+    }
+
+    /// Begins a request that the caller works on step by step, with its own clock and no threads.
+    ///
+    /// ```
+    /// use std::time::{Duration, Instant};
+    /// use hein::{Engine, Options, Position, Request, Size};
+    ///
+    /// let mut engine = Engine::new(Options::default())?;
+    /// let request = Request::analysis(&Position::new(Size::default())).time(Duration::from_millis(50));
+    /// let (start, mut analysis) = (Instant::now(), engine.begin(&request));
+    /// while analysis.step(start.elapsed()) {
+    ///     // Draw, or answer events.
+    /// }
+    /// assert!(!analysis.finish().moves.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn begin(&mut self, request: &Request) -> Analysis<'_> {
+        Analysis::begin(&mut self.analyst.tables, &self.analyst.options, request, 1)
     }
 
     /// Searches the game's position within the options `time` and `visits`, at full strength.
     pub fn analyze(&mut self) -> Report {
-        let position = self.game.position().clone();
-        self.think(&position, Limits::of(&self.options), SolverUse::ANALYSIS, &mut |_| true)
+        self.run(&Request::analysis(self.game.position()), |_| true)
     }
 
-    /// Searches any position. The search also ends when its result is proven.
-    pub(crate) fn search(
-        &mut self,
-        position: &Position,
-        limits: Limits,
-        monitor: &mut Monitor,
-    ) -> Report {
-        if let Some(winner) = position.winner() {
-            return Report::finished(position.to_move(), winner);
+    /// Proves who wins the game's position as it stands, with no swap to come, and finds a winning
+    /// move if that is the mover. The options `time` and `visits` (the solver's nodes) are its only
+    /// limits, and an open board beyond 8x8 is out of reach. Proofs last from call to call.
+    ///
+    /// ```
+    /// use hein::{Color, Engine, Game, Options, Size};
+    ///
+    /// let mut engine = Engine::new(Options::default())?;
+    /// *engine.game_mut() = Game::new(Size::square(5)?);
+    /// engine.game_mut().play(Color::Black, "a1".parse()?)?;
+    /// let solution = engine.solve();
+    /// assert_eq!(solution.winner, Some(Color::White));
+    /// assert_eq!(solution.winning_moves[0], solution.pv[0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve(&mut self) -> Solution {
+        let report = self.run(&Request::winner(self.game.position()), |_| true);
+        Solution::of(self.game.position(), report)
+    }
+
+    /// Like [`Engine::solve`], but finds every winning move.
+    ///
+    /// ```
+    /// use hein::{Engine, Game, Options, Size};
+    ///
+    /// let mut engine = Engine::new(Options::default())?;
+    /// *engine.game_mut() = Game::new(Size::square(2)?);
+    /// assert_eq!(engine.solve_all().winning_moves, ["b1".parse()?, "a2".parse()?]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve_all(&mut self) -> Solution {
+        let report = self.run(&Request::winning_moves(self.game.position()), |_| true);
+        Solution::of(self.game.position(), report)
+    }
+
+    /// The move that the engine would make for the colour to move. It is not played.
+    /// In a finished game it is [`Move::Resign`].
+    pub fn choose_move(&mut self) -> Move {
+        self.choose_move_watched(|_| true)
+    }
+
+    /// Like [`Engine::choose_move`], with progress and a stop as in [`Engine::run`]. A choice that
+    /// is stopped gives its best move so far.
+    pub fn choose_move_watched(&mut self, watch: impl FnMut(&Progress) -> bool) -> Move {
+        self.choose(&Turn::next_in(&self.game), watch)
+    }
+
+    pub(crate) fn choose(&mut self, turn: &Turn, mut watch: impl FnMut(&Progress) -> bool) -> Move {
+        self.player.choose(&mut self.analyst, turn, &mut watch)
+    }
+
+    /// Thinks about the game's position for as long as `watch` allows, if the options say so.
+    pub(crate) fn ponder(&mut self, watch: impl FnMut(&Progress) -> bool) {
+        let Options { ponder, reuse_tree, level, .. } = *self.options();
+        if ponder && reuse_tree && level == STRONGEST_LEVEL {
+            self.run(&Request::search(self.game.position(), SolverUse::NONE).unlimited(), watch);
         }
-        self.move_root(position);
-        self.go_on(limits, monitor)
     }
 
-    fn move_root(&mut self, position: &Position) {
-        if !self.options.reuse_tree {
-            self.search.clear();
-        }
-        self.search.set_position(position);
+    pub(crate) fn clocks(&self) -> &Clocks {
+        &self.player.clocks
     }
 
-    /// Searches on from the root that the tree has.
-    fn go_on(&mut self, limits: Limits, monitor: &mut Monitor) -> Report {
-        let pace = limits.pace(&self.search.view());
-        self.search.run(&self.pool, pace.most_visits, &mut |view| {
-            pace.next_look(view).filter(|_| monitor(view))
-        });
-        self.search.view().report()
+    pub(crate) fn tell_clocks(&mut self, order: ClockOrder) {
+        self.player.clocks.obey(order);
+    }
+
+    /// Makes sure of the threads for [`Request::on_threads`].
+    pub(crate) fn start_threads(&mut self, threads: usize) -> Result<(), EngineError> {
+        self.analyst.start_threads(&Options { threads, ..self.options().clone() })
     }
 
     /// Empties the tree, the cache and the solver's table.
     pub(crate) fn forget(&mut self) {
-        (self.search, self.solver) = new_tables(&self.options, &self.network);
+        self.analyst.forget();
     }
 
-    /// The evaluator's own view of an unfinished position, with a prior for every empty cell.
-    pub(crate) fn raw_view(&self, position: &Position) -> Report {
-        let mut search = Search::new(
-            self.options.recipe(&self.network).into_factory(),
-            self.options.search_settings(),
-            1,
-            0,
-        );
-        search.set_unpruned_position(position);
-        search.view().report()
+    /// The evaluator's own view of a position, with a prior for every empty cell.
+    pub(crate) fn raw_report(&self, position: &Position) -> Report {
+        self.analyst.raw_report(position)
     }
-}
-
-fn new_tables(options: &Options, network: &Arc<Network>) -> (Search, Solver) {
-    let (threads, bytes) = (options.thread_count(), options.memory_bytes());
-    let bytes = bytes - (threads * THREAD_BYTES).min(bytes / 2);
-    let (factory, solver_bytes) = (options.recipe(network).into_factory(), bytes / SOLVER_SHARE);
-    let search = Search::new(factory, options.search_settings(), threads, bytes - solver_bytes);
-    (search, Solver::new(network.clone(), solver_bytes))
-}
-
-pub(crate) fn thread_pool(threads: usize) -> Result<ThreadPool, EngineError> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|cause| EngineError::new(format!("cannot start {threads} threads: {cause}")))
 }

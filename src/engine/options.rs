@@ -8,7 +8,8 @@ use super::{EngineError, SolverUse};
 use crate::eval::Recipe;
 use crate::knowledge::DEFAULT_WORK_BUDGET;
 use crate::net::Network;
-use crate::search::Settings;
+use crate::search::{Scope, Search, Settings};
+use crate::store::read_at_most;
 
 /// The longest time that anything may be given, in seconds: about three years.
 pub(crate) const MAX_SECONDS: f64 = 1e8;
@@ -174,13 +175,24 @@ impl Options {
         let Some(path) = &self.net else {
             return Ok(Network::shipped());
         };
-        Network::load(path).map(Arc::new).map_err(EngineError::new)
+        let network =
+            read_at_most(path, Network::MAX_BYTES, "read the network").and_then(|bytes| {
+                Network::decode(&bytes).map_err(|cause| cause.in_file("use the network", path))
+            });
+        network.map(Arc::new).map_err(EngineError::new)
     }
 
-    pub(crate) fn recipe(&self, network: &Arc<Network>) -> Recipe {
+    pub(crate) fn new_search(&self, network: &Arc<Network>, bytes: usize) -> Search {
+        Search::new(self.recipe(network).into_factory(), self.search_settings(), bytes)
+    }
+
+    pub(crate) fn scope(&self) -> Scope {
+        if self.knowledge { Scope::Pruned } else { Scope::Tactical }
+    }
+
+    fn recipe(&self, network: &Arc<Network>) -> Recipe {
         Recipe {
             network: (self.evaluator == EvaluatorKind::Network).then(|| network.clone()),
-            knowledge: self.knowledge,
             connection_budget: self.connection_budget,
             seed: self.seed,
         }
@@ -192,7 +204,7 @@ impl Options {
         SolverUse { share, least_imbalance: 2.0 * self.solver_win_rate - 1.0 }
     }
 
-    pub(crate) fn search_settings(&self) -> Settings {
+    fn search_settings(&self) -> Settings {
         Settings {
             exploration: self.exploration,
             first_play_reduction: self.first_play_reduction,

@@ -1,107 +1,48 @@
 //! When a search stops.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::Limits;
 use super::clock::STRETCH;
-use super::{Options, POLL};
 use crate::search::{RootMove, RootView};
 
-/// For a search that is given no limit at all.
-const DEFAULT_TIME: Duration = Duration::from_secs(3);
-/// Before this many the rate is unknown, and the root may not have had its harder look.
+/// Before this many the rate is unknown, and the root may not have had its search for connections.
 const LEAST_NEW_VISITS: u64 = 32;
 /// A move that looks obvious still gets a tenth of the usual time, since the network may be wrong.
 const LEAST_DOUBT: f64 = 0.1 / STRETCH;
 
-/// What a search may use. Its time counts from when the limits were made.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub start: Instant,
-    /// New visits.
-    pub visits: Option<u64>,
-    /// Never overstepped.
-    pub time: Option<Duration>,
-    /// Set where only the best move matters, so the search ends once the leader cannot be caught.
-    /// If it is less than `time`, the search takes a multiple of it that grows with its doubt.
-    pub usual_time: Option<Duration>,
-}
-
-impl Limits {
-    pub fn none() -> Limits {
-        Limits { start: Instant::now(), visits: None, time: None, usual_time: None }
-    }
-
-    /// The limits that the options name, which may be none.
-    pub fn named_in(options: &Options) -> Limits {
-        Limits {
-            visits: Some(options.visits).filter(|&visits| visits > 0),
-            time: Some(Duration::from_secs_f64(options.time)).filter(|_| options.time > 0.0),
-            ..Limits::none()
-        }
-    }
-
-    /// The limits that the options name, or else the default time.
-    pub fn of(options: &Options) -> Limits {
-        let named = Limits::named_in(options);
-        Limits { time: named.time.or(named.visits.is_none().then_some(DEFAULT_TIME)), ..named }
-    }
-
-    /// A share of what these limits allow, counted from now, for a search whose value matters.
-    pub fn part(&self, share: f64) -> Limits {
-        let time = self.usual_time.or(self.time);
-        Limits {
-            visits: self.visits.map(|visits| ((visits as f64 * share) as u64).max(1)),
-            time: time
-                .map(|time| time.mul_f64(share).min(time.saturating_sub(self.start.elapsed()))),
-            ..Limits::none()
-        }
-    }
-
-    /// The same limits with less time.
-    pub fn scaled(&self, share: f64) -> Limits {
-        let time = self.usual_time.or(self.time).map(|time| time.mul_f64(share));
-        Limits { time, usual_time: self.usual_time.and(time), ..*self }
-    }
-
-    pub fn is_out_of_time(&self) -> bool {
-        self.time.is_some_and(|time| self.start.elapsed() >= time)
-    }
-
-    pub(super) fn pace(self, root: &RootView) -> Pace {
-        // A new root's own evaluation is the first of the visits.
-        let kept_visits = root.visits() - 1;
-        Pace {
-            limits: self,
-            began: Instant::now(),
-            kept_visits,
-            most_visits: self.visits.map_or(u64::MAX, |visits| kept_visits + visits),
-        }
-    }
-}
-
-/// The limits of one search under way.
+/// The limits of one search under way. Its times count from the start of the analysis.
+#[derive(Clone, Copy)]
 pub(super) struct Pace {
     limits: Limits,
     /// A move's time may go to several searches, and the rate is that of this one.
-    began: Instant,
+    began: Duration,
     kept_visits: u64,
     pub most_visits: u64,
 }
 
 impl Pace {
-    /// How soon to look at the search again, or `None` if it should stop.
-    pub fn next_look(&self, root: &RootView) -> Option<Duration> {
+    pub fn new(limits: Limits, root: &RootView, now: Duration) -> Pace {
+        // A new root's own evaluation is the first of the visits.
+        let kept_visits = root.visits() - 1;
+        let most_visits = kept_visits.saturating_add(limits.visits.unwrap_or(u64::MAX));
+        Pace { limits, began: now, kept_visits, most_visits }
+    }
+
+    /// How long the search may go on, or `None` if it should stop.
+    pub fn time_left(&self, root: &RootView, now: Duration) -> Option<Duration> {
         let Some(time) = self.limits.time else {
-            return Some(POLL);
+            return Some(Duration::MAX);
         };
-        let left = time.checked_sub(self.limits.start.elapsed())?;
+        let left = time.checked_sub(now)?;
         let new_visits = root.visits().saturating_sub(self.kept_visits);
         // With a limit of visits the result should not depend on the machine's speed.
         if let (Some(usual_time), None) = (self.limits.usual_time, self.limits.visits)
             && new_visits >= LEAST_NEW_VISITS
         {
-            let visits_in =
-                |span: Duration| new_visits as f64 * span.div_duration_f64(self.began.elapsed());
+            let visits_in = |span: Duration| {
+                new_visits as f64 * span.div_duration_f64(now.saturating_sub(self.began))
+            };
             let race = Race::of(&root.ranked_moves());
             // Only a clock that lets a move overrun keeps the saved time for later moves.
             let is_enough =
@@ -110,7 +51,7 @@ impl Pace {
                 return None;
             }
         }
-        Some(left.min(POLL))
+        Some(left)
     }
 }
 

@@ -9,23 +9,26 @@ use std::sync::atomic::AtomicBool;
 
 use crate::board::{Bits, Board, Geometry, with_words};
 use crate::game::{Position, Size, mix};
-use crate::knowledge::{Knowledge, Verdict};
+use crate::knowledge::{CONNECTION_BYTES, Knowledge, Verdict};
 use crate::net::{Inference, Network, Output};
-use crate::search::{Evaluator, EvaluatorFactory, Examined, Leaf, Outcome, Scope, score_of};
+use crate::search::{Evaluator, EvaluatorFactory, Examined, Outcome, Scope, score_of};
 
 /// What an evaluator is made from.
 #[derive(Clone)]
 pub(crate) struct Recipe {
     /// `None` for the playout evaluator.
     pub network: Option<Arc<Network>>,
-    /// Without it only immediate wins and forced blocks are seen.
-    pub knowledge: bool,
     /// The work that one search for connections may do.
     pub connection_budget: u32,
     pub seed: u64,
 }
 
 impl Recipe {
+    /// What one evaluator's scratch space can grow to, in bytes.
+    pub fn scratch_bytes(size: Size) -> usize {
+        CONNECTION_BYTES + size.area() * 1300
+    }
+
     pub fn into_factory(self) -> EvaluatorFactory {
         Box::new(move |size| with_words!(size, N => self.make::<N>(size)))
     }
@@ -38,6 +41,7 @@ impl Recipe {
         };
         Box::new(HexEvaluator {
             root: Board::from_position(&Position::new(size)),
+            leaf: (Board::from_position(&Position::new(size)), Bits::EMPTY),
             knowledge: Knowledge::new(geometry.clone()),
             geometry,
             guesser,
@@ -55,6 +59,8 @@ trait Guesser<const N: usize>: Send {
 struct HexEvaluator<const N: usize> {
     geometry: Geometry<N>,
     root: Board<N>,
+    /// The open leaf, and its moves.
+    leaf: (Board<N>, Bits<N>),
     knowledge: Knowledge<N>,
     guesser: Box<dyn Guesser<N>>,
     recipe: Recipe,
@@ -80,31 +86,37 @@ impl<const N: usize> Evaluator for HexEvaluator<N> {
         self.root = Board::from_position(position);
     }
 
-    fn evaluate(&mut self, path: &[u16], scope: Scope, scores: &mut [u8]) -> Leaf {
+    fn open_leaf(&mut self, path: &[u16], scope: Scope) -> Option<Outcome> {
         let board = self.board_after(path);
         let verdict = match scope {
+            _ if path.len() == 1 && board.winner(&self.geometry).is_some() => {
+                Verdict::Lost { plies: 0 }
+            }
             Scope::Everything => Verdict::Open(board.empty(&self.geometry)),
-            Scope::Pruned if self.recipe.knowledge => self.knowledge.without_connections(&board),
-            Scope::Pruned => self.knowledge.tactics(&board),
+            Scope::Pruned => self.knowledge.without_connections(&board),
+            Scope::Tactical => self.knowledge.tactics(&board),
         };
-        let moves = match split(verdict) {
-            Ok(moves) => moves,
-            Err(proof) => return Leaf::Proven(proof),
+        split(verdict).map(|moves| self.leaf = (board, moves)).err()
+    }
+
+    fn estimate(&mut self, given: Option<Output>, scores: &mut [u8]) -> f32 {
+        let (board, moves) = self.leaf;
+        let Output { value, logits } = match given {
+            Some(output) => output,
+            None => {
+                let dice = mix(board.key(&self.geometry) ^ self.recipe.seed);
+                self.guesser.guess(&self.geometry, &board, dice)
+            }
         };
-        let dice = mix(board.key(&self.geometry) ^ self.recipe.seed);
-        let Output { value, logits } = self.guesser.guess(&self.geometry, &board, dice);
         let best = moves.into_iter().map(|cell| logits[cell]).fold(f32::MIN, f32::max);
         scores.fill(0);
         for cell in moves {
             scores[cell] = score_of(best - logits[cell]);
         }
-        Leaf::Estimate(value)
+        value
     }
 
     fn examine(&mut self, path: &[u16], scores: &mut [u8], stop: &AtomicBool) -> Examined {
-        if !self.recipe.knowledge {
-            return Examined::Unchanged;
-        }
         let (board, budget) = (self.board_after(path), self.recipe.connection_budget);
         match split(self.knowledge.examine(&board, budget, stop)) {
             Err(Outcome::Won { cell, plies }) if path.is_empty() => {

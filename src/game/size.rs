@@ -13,6 +13,8 @@ pub struct Size {
 impl Size {
     /// The most columns or rows that a board can have.
     pub const MAX_SIDE: usize = 32;
+    pub(crate) const SMALLEST: Size = Size { width: 1, height: 1 };
+    pub(crate) const LARGEST: Size = Size { width: 32, height: 32 };
 
     /// A board of `width` columns and `height` rows.
     pub fn new(width: usize, height: usize) -> Result<Size, RuleError> {

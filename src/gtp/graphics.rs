@@ -69,8 +69,8 @@ pub(super) fn leela_line(report: &Report) -> String {
 /// A block for HexGui with the best moves, or nothing if no move has been tried.
 pub(super) fn kata_block(report: &Report) -> String {
     const SHOWN_MOVES: usize = 12;
-    let shown =
-        Report { moves: report.moves.iter().take(SHOWN_MOVES).cloned().collect(), ..*report };
+    let mut shown = report.clone();
+    shown.moves.truncate(SHOWN_MOVES);
     let line = info_line(&shown, |rate, _| format!("winrate {rate:.4} scoreLead 0"));
     if line.is_empty() { line } else { format!("gogui-gfx:\nkata\n{line}\n") }
 }

@@ -1,13 +1,15 @@
 //! The Hex text protocol (docs/protocol.md).
 //!
 //! One thread reads lines, so that an interrupt is seen during a search. The thread that calls
-//! [`Session::serve`] owns the engine, and alone writes to the output.
+//! [`serve`] owns the engine, and alone writes to the output.
 
 mod commands;
 mod graphics;
 mod inbox;
 mod line;
+mod server;
 mod session;
 
 pub(crate) use inbox::Inbox;
+pub(crate) use server::{configure, serve};
 pub(crate) use session::Session;

@@ -1,20 +1,16 @@
-//! One client's conversation: runs its commands, frames the replies, and ponders in between.
+//! The state of one client's conversation.
 
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use anyhow::{Context, anyhow};
-
-use super::commands::{self, GameRules, SolverSettings};
 use super::inbox::Inbox;
-use super::line::{Line, LineReader, Request};
 use crate::engine::Engine;
 
 pub(crate) struct Session {
     pub(super) engine: Engine,
     pub(super) name: String,
-    pub(super) rules: GameRules,
+    pub(super) on_little_golem: bool,
     pub(super) solver: SolverSettings,
     pub(super) inbox: Inbox,
     pub(super) output: Box<dyn Write>,
@@ -27,12 +23,22 @@ pub(crate) struct Session {
     pub(crate) has_quit: bool,
 }
 
+/// What `param_dfpn` sets.
+#[derive(Default)]
+pub(super) struct SolverSettings {
+    pub shows_progress: bool,
+    /// 0 for no limit.
+    pub seconds: f64,
+    /// 0 for as many as the search has.
+    pub threads: usize,
+}
+
 impl Session {
     pub fn new(engine: Engine, name: String, inbox: Inbox, output: Box<dyn Write>) -> Session {
-        let mut session = Session {
+        Session {
             engine,
             name,
-            rules: GameRules::default(),
+            on_little_golem: false,
             solver: SolverSettings::default(),
             inbox,
             output,
@@ -40,68 +46,11 @@ impl Session {
             pending_id: None,
             after_own_move: None,
             has_quit: false,
-        };
-        session.reset_clocks();
-        session
-    }
-
-    /// Runs a file of commands, without replies. The first refusal is an error that names its line.
-    pub fn configure(&mut self, script: impl io::BufRead) -> anyhow::Result<()> {
-        let output = std::mem::replace(&mut self.output, Box::new(io::sink()));
-        let mut reader = LineReader::new(script);
-        let mut number = 0;
-        while let Some(line) = reader.read()? {
-            number += 1;
-            if let Line::Command(request) = line {
-                self.run(request).with_context(|| format!("line {number}"))?;
-            }
         }
-        self.output = output;
-        Ok(())
-    }
-
-    /// Answers commands until `quit` or the end of the input.
-    pub fn serve(&mut self) -> io::Result<()> {
-        while !self.has_quit {
-            if self.inbox.is_quiet() && self.has_just_moved() {
-                self.engine.ponder(&mut |_| self.inbox.is_quiet());
-            }
-            let Some(delivery) = self.inbox.take() else { break };
-            if let Line::Command(request) = delivery.line {
-                self.interrupted = delivery.interrupted;
-                let result = self.run(request);
-                self.reply(result)?;
-            }
-        }
-        Ok(())
     }
 
     pub(super) fn has_just_moved(&self) -> bool {
         self.after_own_move == Some(self.engine.game().position().key())
-    }
-
-    fn run(&mut self, request: Request) -> anyhow::Result<String> {
-        self.pending_id = Some(request.id);
-        let words = request.words.map_err(|cause| anyhow!(cause))?;
-        log::debug!("command: {}", words.join(" "));
-        commands::dispatch(self, &words)
-    }
-
-    /// A reply goes out in one write, since some clients take a pause for its end.
-    fn reply(&mut self, result: anyhow::Result<String>) -> io::Result<()> {
-        let (mark, text) = match result {
-            Ok(text) => ('=', text),
-            Err(cause) => ('?', format!("{cause:#}")),
-        };
-        let Some(id) = self.pending_id.take() else {
-            return send(&mut self.output, "\n");
-        };
-        // An empty line would end the reply.
-        let mut lines = text.split('\n');
-        let first = lines.next().unwrap_or_default();
-        let rest: String =
-            lines.filter(|line| !line.trim().is_empty()).flat_map(|line| ["\n", line]).collect();
-        send(&mut self.output, &format!("{mark}{id} {first}{rest}\n\n"))
     }
 }
 

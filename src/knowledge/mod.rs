@@ -38,7 +38,8 @@ pub(crate) const DEFAULT_WORK_BUDGET: u32 = 200_000;
 
 /// See [`Effort::span`].
 const SPAN: u16 = 3;
-const BYTES: usize = 1280 << 10;
+/// See [`Effort::bytes`].
+pub(crate) const CONNECTION_BYTES: usize = 1280 << 10;
 
 /// What is known of a position, for the mover. `plies` bounds the moves left until the winner's
 /// chain is whole.
@@ -115,7 +116,7 @@ impl<const N: usize> Knowledge<N> {
     ) -> Result<Contest<N>, Proof<N>> {
         let filled = self.prover.patterns.fill(*board);
         let outcome = self.prover.patterns.contest(&filled.board).and_then(|mut contest| {
-            let effort = Effort { work: work / 2, span: SPAN, bytes: BYTES, stop };
+            let effort = Effort { work: work / 2, span: SPAN, bytes: CONNECTION_BYTES, stop };
             let proof = self.prover.find_win(&filled.board, effort).or_else(|| {
                 let work = work.saturating_sub(self.prover.connections.work());
                 let effort = Effort { work, ..effort };

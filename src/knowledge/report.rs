@@ -10,6 +10,8 @@ use crate::board::{Bits, Board, Geometry, with_words};
 use crate::game::{Cell, Color, Position};
 
 const WORK_BUDGET: u32 = 4_000_000;
+/// These searches lie outside `--memory`, in the part that the manual allows beside it.
+const REPORT_BYTES: usize = 10 << 20;
 static NO_STOP: AtomicBool = AtomicBool::new(false);
 
 /// Why the mover need not try a cell.
@@ -153,7 +155,7 @@ pub(crate) fn connected_ends(position: &Position, color: Color, from: End) -> Ve
 }
 
 fn effort() -> Effort<'static> {
-    Effort { work: WORK_BUDGET, span: 8, bytes: 16 << 20, stop: &NO_STOP }
+    Effort { work: WORK_BUDGET, span: 8, bytes: REPORT_BYTES, stop: &NO_STOP }
 }
 
 /// One colour's connections on the real board.

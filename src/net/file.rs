@@ -1,30 +1,20 @@
 //! The network file. docs/formats.md has its layout, and `training/export.py` writes it.
 
-use std::io::Read;
-use std::path::Path;
-
 use super::features::PLANES;
 use super::flood::FLOOD_CHANNELS;
 use super::heads::Heads;
 use super::kernels::{Convolution, GROUP, TAPS};
 use super::{Block, Network};
-use crate::store::{ByteReader, FileError, Format, FormatError};
+use crate::store::{ByteReader, Format, FormatError};
 
 const FORMAT: Format = Format { name: "network", magic: *b"HEIN-NET", version: 2 };
 const MAX_CHANNELS: usize = 256;
 const MAX_BLOCKS: usize = 64;
 const MAX_HIDDEN: usize = 1024;
-/// More than the largest shape needs, so that a wrong file is not read to its end.
-const MAX_BYTES: u64 = 64 << 20;
 
 impl Network {
-    pub fn load(path: &Path) -> Result<Network, FileError> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
-            .map_err(FileError::on("read the network", path))?;
-        Network::decode(&bytes).map_err(|cause| cause.in_file("use the network", path))
-    }
+    /// More than the largest shape needs, so that a wrong file is not read to its end.
+    pub const MAX_BYTES: u64 = 64 << 20;
 
     pub fn decode(bytes: &[u8]) -> Result<Network, FormatError> {
         FORMAT.open(bytes)?;

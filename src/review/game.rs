@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::{Budget, Progress};
-use crate::engine::{Engine, SolverUse};
+use crate::engine::{Engine, Request, SolverUse};
 use crate::game::{Cell, Color, Game, Move, Position, Step};
 use crate::record::Record;
 
@@ -220,11 +220,6 @@ fn judge_backwards(
             if judgements.contains_key(position) {
                 continue;
             }
-            let wins_by_it =
-                judgements.get(&turn.after).is_some_and(|later| later.proven == Some(turn.color));
-            if let Some(cell) = turn.played.cell().filter(|_| wins_by_it) {
-                engine.assume_win(position, cell);
-            }
             let (weight, solver) =
                 if follows_proof { (FRONTIER_WEIGHT, FRONTIER) } else { (1.0, ELSEWHERE) };
             let limits = budget.limits(
@@ -232,7 +227,7 @@ fn judge_backwards(
                 weight,
                 index + 1 + usize::from(position == &turn.after),
             );
-            let report = engine.think(position, limits, solver, &mut |_| true);
+            let report = engine.run(&Request::search(position, solver).within(limits), |_| true);
             follows_proof = report.proven.is_some();
             let (best, pv) =
                 report.moves.first().map(|best| (best.cell.into(), best.pv.clone())).unzip();

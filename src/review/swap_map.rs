@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Budget, Progress, percent};
-use crate::engine::{Engine, SolverUse};
+use crate::engine::{Engine, Request, SolverUse};
 use crate::game::{Cell, Color, Position, Size};
 use crate::render::Diagram;
 
@@ -41,7 +41,8 @@ pub(crate) fn swap_map(engine: &mut Engine, size: Size, progress: &mut Progress)
     for (done, cell) in size.cells().take(distinct).enumerate() {
         progress(done, distinct);
         let limits = budget.limits(engine.options(), 1.0, distinct - done);
-        let report = engine.think(&Position::new(size).after(cell), limits, solver, &mut |_| true);
+        let request = Request::search(&Position::new(size).after(cell), solver).within(limits);
+        let report = engine.run(&request, |_| true);
         moves.push(FirstMove {
             cell,
             win_rate: report.win_rate_of(Color::Black),

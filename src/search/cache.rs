@@ -27,11 +27,6 @@ impl Cache {
         Cache { words: zeroed_words(bytes / 8) }
     }
 
-    /// Fresh pages, since most of a large cache is never touched.
-    pub fn clear(&mut self) {
-        self.words = zeroed_words(self.words.len());
-    }
-
     fn entry(&self, key: u64, score_words: usize) -> &[AtomicU64] {
         let length = 2 + score_words;
         let slot = (u128::from(key) * (self.words.len() / length) as u128) >> 64;

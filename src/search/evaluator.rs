@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use crate::game::Position;
+use crate::net::Output;
 
 /// A proven result for the mover. `plies` bounds the length of the lines that were searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +64,9 @@ pub(crate) enum Examined {
 pub(crate) enum Scope {
     /// Enough to include a winning move, if there is one.
     Pruned,
-    /// Every empty cell, and no proof is sought: for making the best of a lost position.
+    /// All but those that miss an immediate win or a forced block. No connection is seen.
+    Tactical,
+    /// Every empty cell, and no proof is sought.
     Everything,
 }
 
@@ -76,14 +79,18 @@ pub(crate) fn score_of(deficit: f32) -> u8 {
     255 - ((deficit * STEPS_PER_LOGIT + 0.5) as u8).min(254)
 }
 
-/// Values positions for one thread. A `path` is the cells played in turn from the root, and never
-/// leads to a finished game. The same position must always get the same answer.
+/// Values positions for one thread. A `path` is the cells played in turn from the root, and only its
+/// first may finish the game. The same position must always get the same answer.
 pub(crate) trait Evaluator: Send {
     fn set_root(&mut self, position: &Position);
 
-    /// Values a new leaf. With an estimate it fills `scores`, and at least one is not 0.
-    fn evaluate(&mut self, path: &[u16], scope: Scope, scores: &mut [u8]) -> Leaf;
+    /// Proves a new leaf, or else keeps it for [`Evaluator::estimate`].
+    fn open_leaf(&mut self, path: &[u16], scope: Scope) -> Option<Outcome>;
 
-    /// Looks harder at a node that has earned it, and zeroes the scores of moves that it rules out.
+    /// Values the open leaf, by an output that the caller has got for it or else by its own means.
+    /// It fills `scores`, and at least one is not 0.
+    fn estimate(&mut self, given: Option<Output>, scores: &mut [u8]) -> f32;
+
+    /// Searches for connections, and zeroes the scores of the moves that they rule out.
     fn examine(&mut self, path: &[u16], scores: &mut [u8], stop: &AtomicBool) -> Examined;
 }

@@ -5,16 +5,18 @@
 
 mod arena;
 mod cache;
-mod driver;
 mod evaluator;
+mod job;
 mod node;
 mod report;
+mod root;
 mod select;
 mod tree;
 mod worker;
 
-pub(crate) use driver::{EvaluatorFactory, Search};
 pub(crate) use evaluator::{Evaluator, Examined, Leaf, Outcome, Scope, score_of};
+pub(crate) use job::{Job, Step};
 pub use report::{Candidate, Report};
 pub(crate) use report::{RootMove, RootView};
+pub(crate) use root::{EvaluatorFactory, Restriction, Search};
 pub(crate) use select::Settings;

@@ -243,11 +243,21 @@ pub(super) struct Edge<'tree> {
     pub data: EdgeData,
 }
 
-impl Edge<'_> {
+impl<'tree> Edge<'tree> {
     /// Whether this thread is the one to make the child. If so, it must call `publish`.
     pub fn claim(self) -> bool {
         let vacant = with_address(self.data.0, 0);
         self.slot.compare_exchange(vacant, vacant | EdgeData::PENDING, Relaxed, Relaxed).is_ok()
+    }
+
+    /// Where the edge lies, to find it again with [`Edge::at`].
+    pub fn address(self, arena: &[AtomicU64]) -> usize {
+        arena.element_offset(self.slot).expect("an edge lies in its tree")
+    }
+
+    pub fn at(arena: &'tree [AtomicU64], address: usize) -> Edge<'tree> {
+        let slot = &arena[address];
+        Edge { slot, data: EdgeData(slot.load(Acquire)) }
     }
 
     /// Ends a claim, with the child or without one. Only the address changes, so a cut is kept.

@@ -9,7 +9,7 @@ use super::node::{EdgeData, Node};
 use super::select::Selector;
 use crate::game::{Cell, Color, Position};
 
-/// What a search makes of a position.
+/// What is known of a position.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -23,6 +23,12 @@ pub struct Report {
     pub proven: Option<Color>,
     /// The candidate moves, best first. A finished game has none.
     pub moves: Vec<Candidate>,
+    /// The positions that the solver examined.
+    #[serde(skip)]
+    pub nodes: u64,
+    /// The main line of the solver's proof. It is empty where connections alone prove a loss.
+    #[serde(skip)]
+    pub(crate) proof_line: Vec<Cell>,
 }
 
 /// One move of a [`Report`].
@@ -58,6 +64,8 @@ impl Report {
             win_rate: f32::from(winner == to_move),
             proven: Some(winner),
             moves: Vec::new(),
+            nodes: 0,
+            proof_line: Vec::new(),
         }
     }
 }
@@ -74,27 +82,16 @@ pub(crate) struct RootMove {
 }
 
 /// The root of a search that may be running.
+#[derive(Clone, Copy)]
 pub(crate) struct RootView<'a> {
-    root: Node<'a>,
-    position: &'a Position,
-    selector: &'a Selector,
-    known_lost: bool,
+    pub(super) root: Node<'a>,
+    pub(super) position: &'a Position,
+    pub(super) selector: &'a Selector,
+    pub(super) known_lost: bool,
+    pub(super) is_restricted: bool,
 }
 
-impl<'a> RootView<'a> {
-    pub(super) fn new(
-        root: Node<'a>,
-        position: &'a Position,
-        selector: &'a Selector,
-        known_lost: bool,
-    ) -> Self {
-        RootView { root, position, selector, known_lost }
-    }
-
-    pub fn position(&self) -> &Position {
-        self.position
-    }
-
+impl RootView<'_> {
     pub fn visits(&self) -> u64 {
         self.root.visits()
     }
@@ -107,7 +104,8 @@ impl<'a> RootView<'a> {
     /// Whether the mover is proven to win or to lose.
     pub fn wins(&self) -> Option<bool> {
         let proven = self.root.proof().map(|proof| matches!(proof, Outcome::Won { .. }));
-        proven.or(self.known_lost.then_some(false))
+        // A move that was left out may win.
+        proven.filter(|&wins| wins || !self.is_restricted).or(self.known_lost.then_some(false))
     }
 
     /// The moves in the order of their priors. Only a root that is proven won may have none.
@@ -192,6 +190,8 @@ impl<'a> RootView<'a> {
             win_rate,
             proven: self.wins().map(winner),
             moves,
+            nodes: 0,
+            proof_line: Vec::new(),
         }
     }
 

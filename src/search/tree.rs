@@ -1,6 +1,6 @@
 //! The tree's memory: a fixed arena that is filled from the front, and pruned when it is full.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::arena::zeroed_words;
 use super::node::{EdgeData, HEADER_WORDS, Node, Seed, TAIL, with_address};
@@ -64,43 +64,38 @@ impl Tree {
         self.used.load(Relaxed) > self.arena.len()
     }
 
-    /// Keeps the best visited part of the root's subtree, and frees the rest. This takes a while,
-    /// so it keeps asking `go_on`; on a no it leaves the tree as it was and returns false.
-    pub fn prune(&mut self, go_on: &mut dyn FnMut(&Tree) -> bool) -> bool {
-        let Some(root) = self.root() else {
-            self.clear();
-            return true;
-        };
+    /// The first half of pruning: copies the best visited part of the root's subtree to the spare
+    /// space, and returns its length. This takes a while, so it gives up if `stop` is raised.
+    pub fn gather_best(&self, stop: &AtomicBool) -> Option<usize> {
+        let root = self.root()?;
         let mut least_visits = 1 + 4 * (root.visits() * WORDS_PER_VISIT / self.spare.len() as u64);
-        let words = loop {
-            match self.gather(root, least_visits, go_on) {
-                Gathered::Words(words) => break words,
+        loop {
+            match self.gather(root, least_visits, stop) {
+                Gathered::Words(words) => return Some(words),
                 Gathered::TooMany => least_visits *= 2,
-                Gathered::Abandoned => return false,
+                Gathered::Abandoned => return None,
             }
-        };
+        }
+    }
+
+    /// The second half: keeps what was gathered, and frees the rest.
+    pub fn keep_gathered(&mut self, words: usize) {
         for (word, kept) in self.arena.iter_mut().zip(&mut self.spare[..words]) {
             *word.get_mut() = *kept.get_mut();
         }
         *self.used.get_mut() = words;
         self.root = Some(EdgeData::FIRST_ADDRESS);
-        true
     }
 
     /// Copies the nodes with enough visits to the spare space, at the addresses that they will have.
-    fn gather(
-        &self,
-        root: Node,
-        least_visits: u64,
-        go_on: &mut dyn FnMut(&Tree) -> bool,
-    ) -> Gathered {
+    fn gather(&self, root: Node, least_visits: u64, stop: &AtomicBool) -> Gathered {
         let mut end = EdgeData::FIRST_ADDRESS;
         // Nodes to copy, each with the word of the spare space that must point at it.
         let mut waiting = vec![(root, 0)];
         let mut copied = 0usize;
         while let Some((node, referrer)) = waiting.pop() {
             copied += 1;
-            if copied.is_multiple_of(4096) && !go_on(self) {
+            if stop.load(Relaxed) {
                 return Gathered::Abandoned;
             }
             let (head, (tail, _)) = (node.head(), node.tail());

@@ -8,6 +8,7 @@ use super::select::{Choice, Selector, proof_from_children};
 use super::tree::Tree;
 use super::{Evaluator, Examined, Leaf, Outcome, Scope};
 use crate::game::{Color, Position, stone_key, turn_key};
+use crate::net::Output;
 
 /// The moves that a new node gets edges for.
 const HEAD_EDGES: usize = 7;
@@ -18,7 +19,27 @@ pub(super) struct Shared<'a> {
     pub tree: &'a Tree,
     pub cache: &'a Cache,
     pub selector: &'a Selector,
+    pub scope: Scope,
+    /// The root lacks some of its moves, so a loss there proves nothing of its position.
+    pub is_restricted: bool,
     pub stop: &'a AtomicBool,
+}
+
+/// How the first half of a visit ends.
+pub(super) enum Descent {
+    /// At a leaf that waits for [`Worker::take_evaluation`].
+    Leaf,
+    /// At a proof or a cached position, so the visit is over.
+    Finished,
+    /// At nothing, because another thread was in the way or the tree is full.
+    Blocked,
+}
+
+/// Where a walk down the tree ends.
+enum Reached {
+    Leaf,
+    /// For the last node of the line.
+    Value(f32),
 }
 
 /// Aligned so that no two threads write to one cache line.
@@ -29,6 +50,8 @@ pub(super) struct Worker {
     path: Vec<u16>,
     /// The address and the key of each node on the way, the root's first.
     line: Vec<(usize, u64)>,
+    /// The key of the leaf that waits for its evaluation, and the address of its edge.
+    waiting: (u64, usize),
     root_key: u64,
     root_mover: Color,
     turn_change: u64,
@@ -43,6 +66,7 @@ impl Worker {
             evaluator,
             path: Vec::new(),
             line: Vec::new(),
+            waiting: (0, 0),
             root_key: 0,
             root_mover: Color::Black,
             turn_change: 0,
@@ -51,31 +75,53 @@ impl Worker {
         }
     }
 
-    pub fn set_root(&mut self, position: &Position) {
+    /// `salt` is mixed into every key.
+    pub fn set_root(&mut self, position: &Position, salt: u64) {
         let size = position.size();
         self.evaluator.set_root(position);
-        (self.root_key, self.root_mover) = (position.key(), position.to_move());
+        (self.root_key, self.root_mover) = (position.key() ^ salt, position.to_move());
         self.turn_change = turn_key(size, Color::Black) ^ turn_key(size, Color::White);
         self.scores.resize(size.area().div_ceil(8), [0; 8]);
     }
 
+    /// The cells from the root to the leaf that waits.
+    pub fn path(&self) -> &[u16] {
+        &self.path
+    }
+
     /// Makes a node for the root position.
-    pub fn make_root<'a>(&mut self, shared: Shared<'a>, scope: Scope) -> Option<Node<'a>> {
+    pub fn make_root<'a>(&mut self, shared: Shared<'a>) -> Option<Node<'a>> {
         self.path.clear();
-        let cached = match scope {
-            Scope::Pruned => self.look_up(shared, self.root_key),
-            Scope::Everything => Cached {
-                leaf: self.evaluator.evaluate(&[], scope, self.scores.as_flattened_mut()),
-                examined: true,
-            },
-        };
+        let cached = self.look_up(shared, self.root_key);
         self.make_node(shared, cached, usize::MAX)
     }
 
-    /// Gives the root all its edges and the harder look, or if it is won seeks a quicker win.
+    /// Makes a root with no proof, whose moves are the empty cells that are `allowed`.
+    pub fn make_unpruned_root<'a>(
+        &mut self,
+        shared: Shared<'a>,
+        allowed: impl Fn(usize) -> bool,
+    ) -> Option<Node<'a>> {
+        self.path.clear();
+        self.evaluator.open_leaf(&[], Scope::Everything);
+        let scores = self.scores.as_flattened_mut();
+        let leaf = Leaf::Estimate(self.evaluator.estimate(None, scores));
+        (0..scores.len()).filter(|&cell| !allowed(cell)).for_each(|cell| scores[cell] = 0);
+        self.make_node(shared, Cached { leaf, examined: true }, usize::MAX)
+    }
+
+    /// Whether the root's position waits for [`Worker::cache_evaluation`].
+    pub fn open_root(&mut self, shared: Shared) -> bool {
+        self.path.clear();
+        self.waiting.0 = self.root_key;
+        self.recall_or_prove(shared, self.root_key).is_none()
+    }
+
+    /// Gives the root all its edges and a search for connections, or if it is won seeks a quicker win.
     pub fn prepare_root(&mut self, shared: Shared, root: Node) {
         self.path.clear();
         match root.proof() {
+            _ if shared.is_restricted => {}
             Some(Outcome::Lost { .. }) => {}
             None if !root.claim(Task::Examine) => {}
             _ => self.examine(shared, root, self.root_key),
@@ -85,18 +131,42 @@ impl Worker {
         }
     }
 
-    /// Makes one visit, through the root's edge `first` if that is given. Returns false if it came
-    /// to nothing, because another thread was in the way or the tree is full.
-    pub fn visit<'a>(
+    /// The first half of a visit, through the root's edge `first` if that is given.
+    pub fn choose_leaf<'a>(
         &mut self,
         shared: Shared<'a>,
         root: Node<'a>,
         first: Option<Edge<'a>>,
-    ) -> bool {
+    ) -> Descent {
         self.path.clear();
         self.line.clear();
-        let mut value = self.descend(shared, root, first);
+        match self.descend(shared, root, first) {
+            Some(Reached::Leaf) => Descent::Leaf,
+            Some(Reached::Value(value)) => {
+                self.back_up(shared, root, Some(value));
+                Descent::Finished
+            }
+            None => {
+                self.back_up(shared, root, None);
+                Descent::Blocked
+            }
+        }
+    }
 
+    /// The second half: see [`Evaluator::estimate`]. Returns false if the tree is full.
+    pub fn take_evaluation(&mut self, shared: Shared, root: Node, given: Option<Output>) -> bool {
+        let cached = self.cache_evaluation(shared, given);
+        let value = self.add_child(shared, Edge::at(root.arena, self.waiting.1), cached);
+        self.back_up(shared, root, value);
+        value.is_some()
+    }
+
+    pub fn cache_evaluation(&mut self, shared: Shared, given: Option<Output>) -> Cached {
+        self.estimate(shared, self.waiting.0, given)
+    }
+
+    /// Ends the visit in every node of the line. With no value it does not count.
+    fn back_up(&mut self, shared: Shared, root: Node, mut value: Option<f32>) {
         let mut child_is_proven = true;
         for &(address, key) in self.line.iter().rev() {
             let node = Node { address, ..root };
@@ -111,16 +181,15 @@ impl Worker {
             node.end_visit(value);
             value = value.map(|value| -value);
         }
-        value.is_some()
     }
 
-    /// Walks down to a new leaf or a proof. Returns the value for the last node of `line`.
+    /// Walks down to a new leaf or a proof.
     fn descend<'a>(
         &mut self,
         shared: Shared<'a>,
         root: Node<'a>,
         mut forced: Option<Edge<'a>>,
-    ) -> Option<f32> {
+    ) -> Option<Reached> {
         let (mut node, mut key, mut mover) = (root, self.root_key, self.root_mover);
         loop {
             node.begin_visit();
@@ -133,12 +202,12 @@ impl Worker {
             }
             let edge = loop {
                 if let Some(proof) = node.proof() {
-                    return Some(proof.value());
+                    return Some(Reached::Value(proof.value()));
                 }
                 match forced.take().map_or_else(|| shared.selector.choose(node), Choice::Edge) {
                     Choice::Edge(edge) => break edge,
                     Choice::Widen => self.widen(shared, node, key).then_some(())?,
-                    Choice::Nothing => return Some(-1.0),
+                    Choice::Nothing => return Some(Reached::Value(-1.0)),
                 }
             };
 
@@ -146,31 +215,47 @@ impl Worker {
             self.path.push(cell);
             key ^= stone_key(mover, cell.into()) ^ self.turn_change;
             mover = mover.opponent();
-            match node.child(edge.data) {
-                Some(child) => node = child,
-                None => return self.expand(shared, edge, key).map(|value| -value),
+            if let Some(child) = node.child(edge.data) {
+                node = child;
+                continue;
             }
+            edge.claim().then_some(())?;
+            self.waiting = (key, edge.address(root.arena));
+            return match self.recall_or_prove(shared, key) {
+                Some(cached) => self.add_child(shared, edge, cached).map(Reached::Value),
+                None => Some(Reached::Leaf),
+            };
         }
     }
 
-    /// Makes the child of an edge, and returns its value.
-    fn expand(&mut self, shared: Shared, edge: Edge, key: u64) -> Option<f32> {
-        edge.claim().then_some(())?;
-        let cached = self.look_up(shared, key);
+    /// Makes the child of a claimed edge, and returns its value for the parent.
+    fn add_child(&mut self, shared: Shared, edge: Edge, cached: Cached) -> Option<f32> {
         let child = self.make_node(shared, cached, HEAD_EDGES);
         edge.publish(child);
-        child.map(Node::first_value)
+        child.map(|child| -child.first_value())
     }
 
     /// Evaluates the end of `path`, or recalls it, and leaves its policy in `scores`.
     fn look_up(&mut self, shared: Shared, key: u64) -> Cached {
-        shared.cache.get(key, &mut self.scores).unwrap_or_else(|| {
-            let leaf =
-                self.evaluator.evaluate(&self.path, Scope::Pruned, self.scores.as_flattened_mut());
-            let cached = Cached { leaf, examined: false };
-            shared.cache.put(key, cached, &self.scores);
-            cached
+        self.recall_or_prove(shared, key).unwrap_or_else(|| self.estimate(shared, key, None))
+    }
+
+    fn recall_or_prove(&mut self, shared: Shared, key: u64) -> Option<Cached> {
+        shared.cache.get(key, &mut self.scores).or_else(|| {
+            let leaf = Leaf::Proven(self.evaluator.open_leaf(&self.path, shared.scope)?);
+            Some(self.cache_leaf(shared, key, leaf))
         })
+    }
+
+    fn estimate(&mut self, shared: Shared, key: u64, given: Option<Output>) -> Cached {
+        let value = self.evaluator.estimate(given, self.scores.as_flattened_mut());
+        self.cache_leaf(shared, key, Leaf::Estimate(value))
+    }
+
+    fn cache_leaf(&self, shared: Shared, key: u64, leaf: Leaf) -> Cached {
+        let cached = Cached { leaf, examined: false };
+        shared.cache.put(key, cached, &self.scores);
+        cached
     }
 
     fn make_node<'a>(
@@ -245,7 +330,7 @@ impl Worker {
         address.is_some()
     }
 
-    /// Takes the harder look, unless the cache has its result from another order of moves.
+    /// Searches for connections, unless the cache has its result from another order of moves.
     fn examine(&mut self, shared: Shared, node: Node, key: u64) {
         let cached = self.look_up(shared, key);
         if let Leaf::Proven(proof) = cached.leaf {
@@ -256,13 +341,15 @@ impl Worker {
         }
         let examined = if cached.examined && node.proof().is_none() {
             Examined::Fewer
+        } else if shared.scope == Scope::Tactical {
+            Examined::Unchanged
         } else {
             self.evaluator.examine(&self.path, self.scores.as_flattened_mut(), shared.stop)
         };
         match examined {
             Examined::Proven(proof) => return self.record_proof(shared, node, key, proof),
             _ if node.proof().is_some() => return,
-            // A look that was cut short is sound, but the node deserves a whole one.
+            // A search that was cut short is sound, but the node deserves a whole one.
             _ if shared.stop.load(Relaxed) => return node.give_up(Task::Examine),
             _ => shared.cache.put(key, Cached { examined: true, ..cached }, &self.scores),
         }
@@ -280,7 +367,9 @@ impl Worker {
 
     fn record_proof(&self, shared: Shared, node: Node, key: u64, proof: Outcome) {
         node.prove(proof);
-        self.remember(shared.cache, key, proof);
+        if key != self.root_key || !shared.is_restricted {
+            self.remember(shared.cache, key, proof);
+        }
     }
 
     pub fn remember_root(&self, cache: &Cache, proof: Outcome) {

@@ -30,7 +30,11 @@ pub(super) fn search_root(search: &mut Search, visits: u64, random: &mut impl Rn
     while search.view().wins().is_none() {
         let each = (visits / rounds / running.len().max(2) as u64).max(1);
         for &index in &running {
-            (0..each).for_each(|_| search.visit_move(moves[index].cell));
+            for _ in 0..each {
+                if search.choose_leaf(moves[index].cell) {
+                    search.take_evaluation(None);
+                }
+            }
         }
         let half = running.len().div_ceil(2);
         keep_best(&mut running, &search.view(), half);

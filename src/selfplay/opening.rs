@@ -4,7 +4,7 @@
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, RngExt};
 
-use crate::engine::{first_look, plausible_move};
+use crate::engine::{plausible_move, raw_imbalance};
 use crate::game::{Cell, Position, Size};
 use crate::search::Search;
 
@@ -35,7 +35,7 @@ pub(super) fn random_opening(search: &mut Search, size: Size, random: &mut impl 
     let mut cells = Vec::new();
     while cells.len() < most_stones.min(free_stones + balancing_stones) {
         let choice = if cells.len() >= free_stones {
-            evenest_move(search, &position, random)
+            balancing_move(search, &position, random)
         } else if cells.is_empty() || random.random_bool(0.4) {
             position.empty_cells().choose(random).map(|cell| (cell, 1.0))
         } else {
@@ -65,7 +65,7 @@ pub(super) fn random_opening(search: &mut Search, size: Size, random: &mut impl 
 
 /// The likeliest move for a side that is behind, and one drawn from the policy for the leader.
 fn levelling_move(search: &mut Search, position: &Position, random: &mut impl Rng) -> Option<Cell> {
-    let view = first_look(search, position);
+    let view = search.evaluate(position);
     let moves: Vec<_> = view.moves().collect();
     let chosen = match view.first_value() {
         value if value.abs() > UNEVEN => None,
@@ -76,15 +76,14 @@ fn levelling_move(search: &mut Search, position: &Position, random: &mut impl Rn
 }
 
 /// The move that leaves the value nearest 0, among a few, and how near.
-fn evenest_move(
+fn balancing_move(
     search: &mut Search,
     position: &Position,
     random: &mut impl Rng,
 ) -> Option<(Cell, f32)> {
     let mut cells = position.empty_cells().sample(random, TRIES);
     cells.extend(plausible_move(search, position, random));
-    let imbalances = cells
-        .into_iter()
-        .map(|cell| (cell, first_look(search, &position.after(cell)).first_value().abs()));
+    let imbalances =
+        cells.into_iter().map(|cell| (cell, raw_imbalance(search, &position.after(cell))));
     imbalances.min_by(|a, b| a.1.total_cmp(&b.1))
 }

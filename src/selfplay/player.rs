@@ -8,7 +8,7 @@ use super::gumbel::search_root;
 use super::opening::random_opening;
 use super::{Ply, TrainingGame};
 use crate::game::{Position, Size, mix};
-use crate::search::Search;
+use crate::search::{Scope, Search};
 
 /// Beyond this value a game is as good as decided, and its positions teach little.
 const DECIDED: f32 = 0.9;
@@ -20,6 +20,7 @@ const PLAYED_OUT_SHARE: f64 = 0.1;
 
 pub(crate) struct Player {
     pub search: Search,
+    pub scope: Scope,
     /// Each game draws one of these.
     pub sizes: Vec<Size>,
     pub visits: u64,
@@ -32,7 +33,7 @@ impl Player {
         let size = self.sizes.choose(random).copied().unwrap_or_default();
         let plays_out = random.random_bool(PLAYED_OUT_SHARE);
         // A game must not depend on where its run was stopped, or on which shard plays it.
-        self.search.clear_cache();
+        self.search.set_scope(self.scope, mix(mix(self.seed) ^ number));
         let opening = random_opening(&mut self.search, size, random);
         let mut position =
             opening.iter().fold(Position::new(size), |position, &cell| position.after(cell));
@@ -43,8 +44,10 @@ impl Player {
 
         let mut decided_plies = 0;
         let winner = loop {
-            self.search.clear();
-            self.search.set_position(&position);
+            if self.search.open_root(&position) {
+                self.search.take_root_evaluation(None);
+            }
+            self.search.set_position(&position, None);
             self.search.prepare();
             let is_decided = decided_plies >= 2;
             let mut ply = search_root(

@@ -4,18 +4,12 @@ use super::*;
 use crate::engine::Options;
 use crate::game::Position;
 use crate::net::Network;
-use crate::search::Search;
 
 fn games(sizes: &[&str], count: u64) -> Vec<TrainingGame> {
     let options = Options::default();
-    let search = Search::new(
-        options.recipe(&Network::shipped()).into_factory(),
-        options.search_settings(),
-        1,
-        1 << 20,
-    );
     let mut player = Player {
-        search,
+        search: options.new_search(&Network::shipped(), 1 << 20),
+        scope: options.scope(),
         sizes: sizes.iter().map(|size| size.parse().unwrap()).collect(),
         visits: 16,
         seed: 1,

@@ -15,16 +15,19 @@ const POLICY_WEIGHT: f32 = 1.0;
 const CURRENT_WEIGHT: f32 = 3.0;
 
 const WORK_BUDGET: u32 = 1_000_000;
-pub(super) const SCRATCH_BYTES: usize = 8_000_000;
 
 /// See [`Effort::span`]. The long one pays only for the threats against a mover who is lost: other
 /// searches seldom prove anything, and serve to order the moves.
 const LONG_SPAN: u16 = 12;
 const SHORT_SPAN: u16 = 1;
 
-pub(super) struct Judge<'a, const N: usize> {
+/// The effort of a long search, whose lists may take `bytes`.
+pub(super) fn long_effort(bytes: usize, stop: &AtomicBool) -> Effort<'_> {
+    Effort { work: WORK_BUDGET, span: LONG_SPAN, bytes, stop }
+}
+
+pub(super) struct Judge<const N: usize> {
     pub prover: Prover<N>,
-    pub effort: Effort<'a>,
     inference: Inference,
     circuit: Circuit,
     currents: Vec<f32>,
@@ -32,11 +35,10 @@ pub(super) struct Judge<'a, const N: usize> {
     scores: Vec<f32>,
 }
 
-impl<'a, const N: usize> Judge<'a, N> {
-    pub fn new(geometry: &Geometry<N>, network: Arc<Network>, stop: &'a AtomicBool) -> Self {
+impl<const N: usize> Judge<N> {
+    pub fn new(geometry: &Geometry<N>, network: Arc<Network>) -> Self {
         Judge {
             prover: Prover::new(geometry.clone()),
-            effort: Effort { work: WORK_BUDGET, span: LONG_SPAN, bytes: SCRATCH_BYTES, stop },
             inference: Inference::new(network, geometry.size),
             circuit: Circuit::default(),
             currents: vec![0.0; geometry.size.area()],
@@ -62,14 +64,15 @@ impl<'a, const N: usize> Judge<'a, N> {
         board: &Board<N>,
         contest: &mut Contest<N>,
         seems_lost: bool,
+        effort: Effort,
     ) -> Option<Proof<N>> {
         self.currents.fill(0.0);
-        let short = Effort { span: SHORT_SPAN, ..self.effort };
+        let short = Effort { span: SHORT_SPAN, ..effort };
         [!seems_lost, seems_lost].into_iter().find_map(|is_mover| {
             let proof = if is_mover {
                 self.prover.find_win(board, short)
             } else {
-                let effort = if seems_lost { self.effort } else { short };
+                let effort = if seems_lost { effort } else { short };
                 self.prover.find_threats(board, contest, effort)
             };
             if proof.is_none() {

@@ -3,47 +3,27 @@
 //! The network only chooses where to look. Every answer is a proof, whatever its weights.
 
 mod estimate;
+mod findings;
 mod judge;
 mod key;
 mod node;
 mod run;
 mod shared;
 mod table;
-#[cfg(test)]
-mod tests;
 mod worker;
 
-use std::any::Any;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
-use rayon::ThreadPool;
-
-use crate::board::{Board, Geometry, with_words};
-use crate::game::{Cell, Color, Position};
+use crate::board::with_words;
+use crate::game::{Cell, Position, Size};
 use crate::net::Network;
+use crate::search::{Job, Report};
 use run::Run;
-use shared::Shared;
 use table::Table;
 
-/// Where one call runs, and when it gives up.
-#[derive(Clone, Copy)]
-pub(crate) struct Limits<'a> {
-    /// All its threads search. The calling thread must not be one of them.
-    pub pool: &'a ThreadPool,
-    pub stop: &'a AtomicBool,
-    pub deadline: Option<Instant>,
-    pub nodes: Option<u64>,
-}
-
-impl Limits<'_> {
-    fn are_reached(&self, nodes: u64) -> bool {
-        self.stop.load(Ordering::Relaxed)
-            || self.nodes.is_some_and(|limit| nodes >= limit)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-}
+/// What a thread's lists of connections take where memory is short, and where it is not.
+const LEAST_LIST_BYTES: usize = 2_000_000;
+const MOST_LIST_BYTES: usize = 8_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wanted {
@@ -53,80 +33,127 @@ pub(crate) enum Wanted {
     EveryMove,
 }
 
-/// The state of the mover's moves while the solver runs.
-#[derive(Clone, Debug)]
-pub(crate) struct Progress {
-    pub nodes: u64,
-    pub won: Vec<Cell>,
-    pub lost: Vec<Cell>,
-    /// The moves that may still need a search.
-    pub open: Vec<Cell>,
+/// What to solve, and with how much.
+pub(crate) struct Task<'a> {
+    /// Unfinished.
+    pub position: &'a Position,
+    pub wanted: Wanted,
+    /// The only moves to try: empty cells, and at least one.
+    pub moves: Option<&'a [Cell]>,
+    pub most_nodes: Option<u64>,
+    /// Fewer search if their scratch space does not fit.
+    pub threads: usize,
+    pub table_bytes: usize,
+    /// For all threads together.
+    pub scratch_bytes: usize,
 }
 
-/// What the solver has proved of a position.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Solution {
-    /// The winner with best play: `None` if a limit came first.
-    pub winner: Option<Color>,
-    /// The moves proved to win, in row order. A finished game has none.
-    pub winning_moves: Vec<Cell>,
-    /// The moves proved neither to win nor to lose.
-    pub unsettled: Vec<Cell>,
-    /// Best play from both sides, up to where the winner's connections speak for themselves.
-    pub pv: Vec<Cell>,
-    /// The positions that were examined.
-    pub nodes: u64,
-}
+/// Reports on a solve while its jobs run.
+pub(crate) type Standing<'a> = Box<dyn Fn() -> Report + 'a>;
 
-/// A solver that keeps its proofs from call to call.
+/// A solver that keeps its proofs from one solve to the next. A solve is [`Solver::begin`], rounds
+/// of [`Solver::jobs`] and [`Solver::end_round`], and [`Solver::finish`].
 pub(crate) struct Solver {
     network: Arc<Network>,
-    bytes: usize,
-    /// The `Table<N>` of the last call. A board that needs another word count replaces it.
-    table: Box<dyn Any + Send + Sync>,
+    /// A board that needs another word count replaces the state.
+    words: usize,
+    state: AnyState,
+}
+
+struct State<const N: usize> {
+    table: Table<N>,
+    run: Option<Box<Run<N>>>,
+}
+
+impl<const N: usize> State<N> {
+    fn new() -> Self {
+        State { table: Table::new(), run: None }
+    }
+}
+
+enum AnyState {
+    Words1(State<1>),
+    Words2(State<2>),
+    Words3(State<3>),
+    Words6(State<6>),
+    Words16(State<16>),
+}
+
+/// Evaluates `$body` with `$state` bound to the [`State`] inside.
+macro_rules! with_state {
+    ($any:expr, $state:pat => $body:expr) => {
+        match $any {
+            AnyState::Words1($state) => $body,
+            AnyState::Words2($state) => $body,
+            AnyState::Words3($state) => $body,
+            AnyState::Words6($state) => $body,
+            AnyState::Words16($state) => $body,
+        }
+    };
+}
+
+fn words_for(size: Size) -> usize {
+    if size.area() <= 64 { 1 } else { with_words!(size, N => N) }
+}
+
+/// What a thread needs beside its lists: templates, caches, and the line that it is on.
+fn fixed_bytes(size: Size) -> usize {
+    (256 + 600 * words_for(size)) << 10
 }
 
 impl Solver {
-    /// Memory is taken as it is used, up to `bytes` for the table and the threads' scratch space.
-    pub fn new(network: Arc<Network>, bytes: usize) -> Solver {
-        Solver { network, bytes, table: Box::new(()) }
+    pub fn new(network: Arc<Network>) -> Solver {
+        Solver { network, words: 1, state: AnyState::Words1(State::new()) }
     }
 
-    /// Solves a position as it stands. `report` runs on the calling thread every 10 ms.
-    pub fn solve(
-        &mut self,
-        position: &Position,
-        wanted: Wanted,
-        limits: &Limits,
-        report: &mut dyn FnMut(&Progress),
-    ) -> Solution {
-        if let Some(winner) = position.winner() {
-            Solution { winner: Some(winner), ..Solution::default() }
-        } else if position.size().area() <= 64 {
-            self.solve_in::<1>(position, wanted, limits, report)
-        } else {
-            with_words!(position.size(), N => self.solve_in::<N>(position, wanted, limits, report))
-        }
+    /// The scratch space with which this many threads are quickest.
+    pub fn wanted_scratch_bytes(size: Size, threads: usize) -> usize {
+        threads * (fixed_bytes(size) + MOST_LIST_BYTES)
     }
 
-    fn solve_in<const N: usize>(
-        &mut self,
-        position: &Position,
-        wanted: Wanted,
-        limits: &Limits,
-        report: &mut dyn FnMut(&Progress),
-    ) -> Solution {
-        if !self.table.is::<Table<N>>() {
-            let scratch = limits.pool.current_num_threads() * judge::SCRATCH_BYTES;
-            self.table = Box::new(Table::<N>::new(self.bytes - scratch.min(self.bytes / 2)));
+    /// Shrinks the table if it is larger than this.
+    pub fn set_table_bytes(&mut self, bytes: usize) {
+        with_state!(&mut self.state, state => state.table.set_bytes(bytes));
+    }
+
+    pub fn begin(&mut self, task: &Task) {
+        let size = task.position.size();
+        if self.words != words_for(size) {
+            self.words = words_for(size);
+            self.state = match self.words {
+                1 => AnyState::Words1(State::new()),
+                2 => AnyState::Words2(State::new()),
+                3 => AnyState::Words3(State::new()),
+                6 => AnyState::Words6(State::new()),
+                _ => AnyState::Words16(State::new()),
+            };
         }
-        let shared = Shared::new(
-            self.table.downcast_ref().expect("it was just made"),
-            position.size(),
-            limits,
-        );
-        let (geometry, board) = (Geometry::new(position.size()), Board::from_position(position));
-        Run::<N>::new(&shared, &self.network, geometry, board, report).solve(wanted)
+        self.set_table_bytes(task.table_bytes);
+        let fixed = fixed_bytes(size);
+        let threads = (task.scratch_bytes / (fixed + LEAST_LIST_BYTES)).clamp(1, task.threads);
+        let lists = (task.scratch_bytes / threads).saturating_sub(fixed);
+        let lists = lists.clamp(LEAST_LIST_BYTES, MOST_LIST_BYTES);
+        with_state!(&mut self.state, state => {
+            state.run = Some(Box::new(Run::new(task, &self.network, threads, lists)));
+        });
+    }
+
+    /// The jobs of this round, which may run side by side while the standing is read.
+    pub fn jobs(&mut self) -> (Standing<'_>, Vec<Job<'_>>) {
+        with_state!(&mut self.state, State { table, run } => run.as_mut().expect(BEGUN).jobs(table))
+    }
+
+    /// Returns whether another round is needed.
+    pub fn end_round(&mut self) -> bool {
+        with_state!(&mut self.state, State { table, run } => {
+            run.as_mut().expect(BEGUN).end_round(table)
+        })
+    }
+
+    /// Reports on the solve, if one is under way, and frees its scratch space.
+    pub fn finish(&mut self) -> Option<Report> {
+        with_state!(&mut self.state, State { table, run } => Some(run.take()?.report(table)))
     }
 }
+
+const BEGUN: &str = "a solve is begun before its rounds";

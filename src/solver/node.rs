@@ -8,7 +8,7 @@ use super::judge::Judge;
 use super::key::Reduced;
 use super::table::{Entry, Open, State};
 use crate::board::Bits;
-use crate::knowledge::{Contest, Patterns, Proof, Threats};
+use crate::knowledge::{Contest, Effort, Patterns, Proof, Threats};
 
 /// With fewer moves than this in focus, the moves are ranked again.
 const LEAST_FOCUS: usize = 2;
@@ -46,11 +46,16 @@ impl<const N: usize> Node<N> {
     /// Examines and ranks the moves. Returns a proof if that settles the node.
     ///
     /// The search is thorough if the mover seems lost, and in any case if it is not the first.
-    pub fn expand(&mut self, judge: &mut Judge<N>, is_first: bool) -> Option<Proof<N>> {
+    pub fn expand(
+        &mut self,
+        judge: &mut Judge<N>,
+        effort: Effort,
+        is_first: bool,
+    ) -> Option<Proof<N>> {
         let odds = judge.odds(&self.position.key);
         self.is_thorough = odds < 0.0 || !is_first;
-        let proof = judge.examine(&self.position.key, &mut self.contest, self.is_thorough);
-        let proof = proof.or_else(|| self.narrow(judge));
+        let proof = judge.examine(&self.position.key, &mut self.contest, self.is_thorough, effort);
+        let proof = proof.or_else(|| self.narrow(judge, effort));
         if proof.is_none() {
             self.ranking = Ranking::new(odds, judge.scores(self.moves), self.moves);
             self.focus(&judge.prover.patterns);
@@ -75,6 +80,10 @@ impl<const N: usize> Node<N> {
         }));
     }
 
+    pub fn mustplay(&self) -> Bits<N> {
+        self.contest.threats.mustplay
+    }
+
     /// Drops the children that need no search, and tells whether enough are left.
     pub fn keeps_focus(&mut self) -> bool {
         self.children.retain(|child| self.moves.contains(child.cell));
@@ -85,6 +94,7 @@ impl<const N: usize> Node<N> {
     pub fn learn(
         &mut self,
         judge: &mut Judge<N>,
+        effort: Effort,
         index: usize,
         entry: Entry<N>,
     ) -> Option<Proof<N>> {
@@ -99,20 +109,25 @@ impl<const N: usize> Node<N> {
             return Some(Proof { winner: mover, carrier, key: Some(child.cell) });
         }
         self.hardest = self.hardest.max(Some((entry.work, child.cell as u16)));
-        self.add_threats(judge, Threats::one(carrier))
+        self.add_threats(judge, effort, Threats::one(carrier))
     }
 
     /// Returns the opponent's proof if no move is left.
-    pub fn add_threats(&mut self, judge: &mut Judge<N>, threats: Threats<N>) -> Option<Proof<N>> {
+    pub fn add_threats(
+        &mut self,
+        judge: &mut Judge<N>,
+        effort: Effort,
+        threats: Threats<N>,
+    ) -> Option<Proof<N>> {
         if self.moves.is_subset(threats.mustplay) {
             return None;
         }
         self.contest.threats.add(threats);
-        self.narrow(judge)
+        self.narrow(judge, effort)
     }
 
-    fn narrow(&mut self, judge: &mut Judge<N>) -> Option<Proof<N>> {
-        let moves = judge.prover.pressing_moves(&self.position.key, &self.contest, judge.effort);
+    fn narrow(&mut self, judge: &mut Judge<N>, effort: Effort) -> Option<Proof<N>> {
+        let moves = judge.prover.pressing_moves(&self.position.key, &self.contest, effort);
         moves.map(|moves| self.moves = moves).err()
     }
 

@@ -1,191 +1,150 @@
-//! One call of the solver: it sets the threads to work, watches them, and reads off the answer.
+//! One solve, in rounds: each proves the root or the position after one of its moves.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
 
+use super::findings::Findings;
+use super::judge::long_effort;
 use super::key::Reduced;
-use super::shared::Shared;
-use super::table::State;
+use super::shared::{Counters, Shared};
+use super::table::Table;
 use super::worker::Worker;
-use super::{Progress, Solution, Wanted};
+use super::{Standing, Task, Wanted};
 use crate::board::{Bits, Board, Geometry};
-use crate::game::Cell;
 use crate::knowledge::{Patterns, Proof, half_turn};
 use crate::net::{Inference, Network};
+use crate::search::{Job, Report};
 
-/// Short, since a caller may answer a report by stopping the solver.
-const REPORT_INTERVAL: Duration = Duration::from_millis(10);
-
-pub(super) struct Run<'a, const N: usize> {
-    shared: &'a Shared<'a, N>,
-    workers: Vec<Worker<'a, N>>,
-    network: &'a Arc<Network>,
-    watch: Watch<'a, N>,
+pub(super) struct Run<const N: usize> {
+    findings: Findings<N>,
+    wanted: Wanted,
+    network: Arc<Network>,
+    counters: Counters,
+    workers: Vec<Worker<N>>,
+    /// What each worker's lists of connections may take.
+    list_bytes: usize,
+    /// The position of this round, and the move that leads to it unless it is the root.
+    target: (Reduced<N>, Option<usize>),
+    /// The moves that are still to get a round, the likeliest last.
+    waiting: Vec<usize>,
 }
 
-/// What the calling thread knows of the root's moves, and tells the caller.
-struct Watch<'a, const N: usize> {
-    shared: &'a Shared<'a, N>,
-    patterns: Patterns<N>,
-    root: Reduced<N>,
-    won: Bits<N>,
-    lost: Bits<N>,
-    /// The moves that need no search, though they are not refuted.
-    skipped: Bits<N>,
-    next_report: Instant,
-    report: &'a mut dyn FnMut(&Progress),
-}
-
-impl<'a, const N: usize> Run<'a, N> {
-    pub fn new(
-        shared: &'a Shared<'a, N>,
-        network: &'a Arc<Network>,
-        geometry: Geometry<N>,
-        board: Board<N>,
-        report: &'a mut dyn FnMut(&Progress),
-    ) -> Self {
-        let threads = shared.limits.pool.current_num_threads();
-        let workers =
-            (0..threads).map(|_| Worker::new(shared, &geometry, network.clone())).collect();
-        let patterns = Patterns::new(geometry);
-        let root = Reduced::new(&patterns, board);
-        let skipped = board.empty(&patterns.geometry) - patterns.choices(&root.filled.board).moves;
-        let (won, lost, next_report) = (Bits::EMPTY, Bits::EMPTY, Instant::now() + REPORT_INTERVAL);
-        let watch = Watch { shared, patterns, root, won, lost, skipped, next_report, report };
-        Run { shared, workers, network, watch }
+impl<const N: usize> Run<N> {
+    pub fn new(task: &Task, network: &Arc<Network>, threads: usize, list_bytes: usize) -> Self {
+        let size = task.position.size();
+        let (geometry, board) = (Geometry::new(size), Board::from_position(task.position));
+        let listed = task.moves.map(|cells| cells.iter().map(|&cell| size.index(cell)).collect());
+        let allowed = listed.unwrap_or(board.empty(&geometry));
+        let workers = (0..threads).map(|_| Worker::new(&geometry, network.clone())).collect();
+        let findings = Findings::new(Patterns::new(geometry), board, allowed);
+        let mut run = Run {
+            target: (findings.root, None),
+            findings,
+            wanted: task.wanted,
+            network: network.clone(),
+            counters: Counters::new(task.most_nodes),
+            workers,
+            list_bytes,
+            waiting: Vec::new(),
+        };
+        if listed.is_some() {
+            run.queue_moves();
+            run.aim_at_next_move();
+        } else {
+            run.aim(run.findings.root, None);
+        }
+        run
     }
 
-    pub fn solve(mut self, wanted: Wanted) -> Solution {
-        let root = self.watch.root;
-        let (geometry, mover) = (self.watch.patterns.geometry.clone(), root.real.to_move);
-        let proof = self.prove(root).map(|proof| {
-            let proof = root.orient_proof(&geometry, proof);
-            self.watch.patterns.real_proof(&root.real, &root.filled, proof)
+    pub fn jobs<'a>(&'a mut self, table: &'a Table<N>) -> (Standing<'a>, Vec<Job<'a>>) {
+        let Run { findings, counters, workers, list_bytes, .. } = self;
+        let (findings, counters, bytes) = (&*findings, &*counters, *list_bytes);
+        let size = findings.patterns.geometry.size;
+        let jobs = workers.iter_mut().map(|worker| -> Job {
+            Box::new(move |stop| {
+                worker.advance(Shared { table, size, counters, effort: long_effort(bytes, stop) })
+            })
         });
-        let best = proof.and_then(|proof| proof.winning_move(&geometry, &root.real));
-        let pv = proof.map_or_else(Vec::new, |_| self.watch.principal_variation(best));
-        self.watch.won = best.into_iter().collect();
-        match proof {
-            Some(proof) if proof.winner != mover => self.watch.lost = root.real.empty(&geometry),
-            Some(_) if wanted == Wanted::EveryMove => self.solve_every_move(),
-            _ => {}
+        (Box::new(|| findings.report(table, counters.nodes.load(Relaxed))), jobs.collect())
+    }
+
+    /// Returns false if all that is wanted is known, or a limit has cut the round short.
+    pub fn end_round(&mut self, table: &Table<N>) -> bool {
+        let (position, cell) = self.target;
+        let proof_of = |worker: &Worker<N>| worker.root_state()?.proof(position.key.to_move);
+        let Some(proof) = self.workers.iter().find_map(proof_of) else { return false };
+        match cell {
+            None => self.settle_root(table, proof),
+            Some(cell) => self.settle_move(table, cell, proof),
         }
-        self.watch.read_refutations();
-        let Watch { won, lost, .. } = self.watch;
-        Solution {
-            winner: proof.map(|proof| proof.winner),
-            winning_moves: geometry.cells(won).collect(),
-            unsettled: geometry.cells(root.real.empty(&geometry) - won - lost).collect(),
-            pv,
-            nodes: self.shared.nodes.load(Relaxed),
+        (self.wanted == Wanted::EveryMove || self.findings.winner.is_none())
+            && self.aim_at_next_move()
+    }
+
+    pub fn report(&self, table: &Table<N>) -> Report {
+        self.findings.report(table, self.counters.nodes.load(Relaxed))
+    }
+
+    fn settle_root(&mut self, table: &Table<N>, proof: Proof<N>) {
+        let findings = &mut self.findings;
+        let (root, geometry) = (findings.root, &findings.patterns.geometry);
+        let proof = root.orient_proof(geometry, proof);
+        let proof = findings.patterns.real_proof(&root.real, &root.filled, proof);
+        let best = proof.winning_move(geometry, &root.real);
+        findings.line = findings.principal_variation(table, root, best);
+        (findings.winner, findings.won) = (Some(proof.winner), best.into_iter().collect());
+        for mustplay in self.workers.iter().filter_map(|worker| worker.root_mustplay) {
+            findings.lost |= findings.outside(mustplay);
+        }
+        if best.is_none() {
+            findings.lost = findings.allowed;
+        } else if self.wanted == Wanted::EveryMove {
+            self.queue_moves();
         }
     }
 
-    /// Takes the likeliest moves first, so that a run that is cut short has found most wins.
-    fn solve_every_move(&mut self) {
-        let (patterns, board) = (self.watch.patterns.clone(), self.watch.root.real);
-        let geometry = &patterns.geometry;
+    fn settle_move(&mut self, table: &Table<N>, cell: usize, proof: Proof<N>) {
+        let (findings, child) = (&mut self.findings, self.target.0);
+        let (board, geometry) = (findings.root.real, &findings.patterns.geometry);
+        if proof.winner != board.to_move {
+            findings.lost |= board.empty(geometry) - child.real_carrier(&findings.patterns, proof);
+            return;
+        }
+        findings.won.insert(cell);
+        if findings.winner.replace(proof.winner).is_none() {
+            let rest = findings.principal_variation(table, child, None);
+            findings.line = [geometry.size.cell(cell)].into_iter().chain(rest).collect();
+        }
+    }
+
+    /// The likeliest moves come first, so that a run that is cut short has found most wins.
+    fn queue_moves(&mut self) {
+        let (board, geometry) = (self.findings.root.real, &self.findings.patterns.geometry);
         let mut inference = Inference::new(self.network.clone(), geometry.size);
         let logits = inference.evaluate(geometry, &board).logits;
-        let mut moves: Vec<usize> = board.empty(geometry).into_iter().collect();
-        moves.sort_by(|&a, &b| logits[b].total_cmp(&logits[a]));
-        let is_symmetric = board.stones.0.iter().all(|&cells| half_turn(geometry, cells) == cells);
-        let with_twins =
-            |cells| if is_symmetric { cells | half_turn(geometry, cells) } else { cells };
+        self.waiting = self.findings.allowed.into_iter().collect();
+        self.waiting.sort_by(|&a, &b| logits[b].total_cmp(&logits[a]));
+        self.waiting.reverse();
+        self.findings.skipped = Bits::EMPTY;
+    }
 
-        self.watch.skipped = Bits::EMPTY;
-        self.watch.read_refutations();
-        for cell in moves {
-            (self.watch.won, self.watch.lost) =
-                (with_twins(self.watch.won), with_twins(self.watch.lost));
-            if (self.watch.won | self.watch.lost).contains(cell) {
-                continue;
-            }
-            let child = Reduced::new(&patterns, board.after(cell));
-            match self.prove(child) {
-                Some(proof) if proof.winner == board.to_move => self.watch.won.insert(cell),
-                Some(proof) => {
-                    self.watch.lost |= board.empty(geometry) - child.real_carrier(&patterns, proof);
-                }
-                None => return,
-            }
+    fn aim_at_next_move(&mut self) -> bool {
+        let Findings { patterns, root, won, lost, .. } = &mut self.findings;
+        let turned = |cells| half_turn(&patterns.geometry, cells);
+        if root.real.stones.0.iter().all(|&cells| turned(cells) == cells) {
+            (*won, *lost) = (*won | turned(*won), *lost | turned(*lost));
         }
+        self.waiting.retain(|&cell| !(*won | *lost).contains(cell));
+        let Some(cell) = self.waiting.pop() else { return false };
+        let child = Reduced::new(patterns, root.real.after(cell));
+        self.aim(child, Some(cell));
+        true
     }
 
-    /// A proof on the board of `position.key`, unless a limit is reached first.
-    fn prove(&mut self, position: Reduced<N>) -> Option<Proof<N>> {
-        let Run { shared, workers, watch, .. } = self;
-        let shared = *shared;
-        shared.is_done.store(false, Relaxed);
-        shared.limits.pool.in_place_scope(|scope| {
-            let (sender, receiver) = mpsc::channel();
-            for worker in workers {
-                let sender = sender.clone();
-                scope.spawn(move |_| {
-                    if let Some(proof) = worker.solve(position) {
-                        shared.is_done.store(true, Relaxed);
-                        let _ = sender.send(proof);
-                    }
-                });
-            }
-            drop(sender);
-            loop {
-                match receiver.recv_timeout(watch.report_if_due()) {
-                    Err(RecvTimeoutError::Timeout) => {}
-                    outcome => return outcome.ok(),
-                }
-            }
-        })
-    }
-}
-
-impl<const N: usize> Watch<'_, N> {
-    fn state(&self, position: &Reduced<N>) -> Option<State<N>> {
-        Some(self.shared.lookup(position)?.state)
-    }
-
-    /// Notes the moves that the search of the root has refuted so far.
-    fn read_refutations(&mut self) {
-        let (root, geometry) = (&self.root, &self.patterns.geometry);
-        if let Some(State::Open(open)) = self.state(root) {
-            self.lost |= root.orient(geometry, root.key.empty(geometry) - open.threats.mustplay);
-        }
-    }
-
-    /// Returns the time until the next report.
-    fn report_if_due(&mut self) -> Duration {
-        let now = Instant::now();
-        if now >= self.next_report {
-            self.next_report = now + REPORT_INTERVAL;
-            self.read_refutations();
-            let geometry = &self.patterns.geometry;
-            let open = self.root.real.empty(geometry) - self.won - self.lost - self.skipped;
-            let [won, lost, open] =
-                [self.won, self.lost, open].map(|set| geometry.cells(set).collect());
-            (self.report)(&Progress { nodes: self.shared.nodes.load(Relaxed), won, lost, open });
-        }
-        self.next_report - now
-    }
-
-    /// The winner's moves against the hardest replies, as far as the table has them. It ends where
-    /// the winner's connections need no more search.
-    fn principal_variation(&self, winning_move: Option<usize>) -> Vec<Cell> {
-        let geometry = &self.patterns.geometry;
-        let best = |position: &Reduced<N>| match self.state(position)? {
-            State::Solved { best, .. } => Some(position.orient_cell(geometry, best?.into())),
-            State::Open(_) => None,
-        };
-        let (mut position, mut played) = (self.root, self.root.real);
-        let mut line = Vec::new();
-        let mut next = winning_move.or_else(|| best(&position));
-        while let Some(cell) = next.filter(|_| played.winner(geometry).is_none()) {
-            line.push(geometry.size.cell(cell));
-            played.play(cell);
-            position = Reduced::new(&self.patterns, position.filled.board.after(cell));
-            next = best(&position);
-        }
-        line
+    fn aim(&mut self, position: Reduced<N>, cell: Option<usize>) {
+        self.target = (position, cell);
+        *self.counters.is_done.get_mut() = false;
+        let is_alone = self.workers.len() == 1;
+        self.workers.iter_mut().for_each(|worker| worker.begin(position, is_alone));
     }
 }

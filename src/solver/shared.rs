@@ -1,43 +1,57 @@
-//! What the threads of one call share.
+//! What the threads of one solve share.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use super::Limits;
 use super::key::Reduced;
 use super::table::{Entry, Table};
 use crate::game::Size;
+use crate::knowledge::Effort;
 
 /// Every atomic here is a hint or a count: none publishes data.
-pub(super) struct Shared<'a, const N: usize> {
-    table: &'a Table<N>,
-    size: Size,
-    pub limits: &'a Limits<'a>,
+pub(super) struct Counters {
     pub nodes: AtomicU64,
+    most_nodes: Option<u64>,
     /// Set when a thread has solved the root.
     pub is_done: AtomicBool,
     /// How many threads are at or below a position, by its hash.
     visitors: Vec<AtomicU8>,
 }
 
-impl<'a, const N: usize> Shared<'a, N> {
-    pub fn new(table: &'a Table<N>, size: Size, limits: &'a Limits<'a>) -> Self {
+impl Counters {
+    pub fn new(most_nodes: Option<u64>) -> Counters {
         let visitors = (0..1 << 14).map(|_| AtomicU8::new(0)).collect();
-        Shared { table, size, limits, nodes: 0.into(), is_done: false.into(), visitors }
+        Counters { nodes: 0.into(), most_nodes, is_done: false.into(), visitors }
     }
+}
 
-    pub fn lookup(&self, position: &Reduced<N>) -> Option<Entry<N>> {
+/// What a worker needs for one step.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a, const N: usize> {
+    pub table: &'a Table<N>,
+    pub size: Size,
+    pub counters: &'a Counters,
+    /// For the long search for connections.
+    pub effort: Effort<'a>,
+}
+
+impl<'a, const N: usize> Shared<'a, N> {
+    pub fn lookup(self, position: &Reduced<N>) -> Option<Entry<N>> {
         self.table.get(position, self.size)
     }
 
-    pub fn store(&self, position: &Reduced<N>, entry: Entry<N>) {
+    pub fn store(self, position: &Reduced<N>, entry: Entry<N>) {
         self.table.put(position, self.size, entry);
     }
 
-    pub fn should_stop(&self) -> bool {
-        self.is_done.load(Relaxed) || self.limits.are_reached(self.nodes.load(Relaxed))
+    pub fn should_stop(self) -> bool {
+        let Counters { nodes, most_nodes, is_done, .. } = self.counters;
+        is_done.load(Relaxed)
+            || self.effort.stop.load(Relaxed)
+            || most_nodes.is_some_and(|most| nodes.load(Relaxed) >= most)
     }
 
-    pub fn visitors(&self, position: &Reduced<N>) -> &AtomicU8 {
-        &self.visitors[(position.hash >> 40) as usize % self.visitors.len()]
+    pub fn visitors(self, position: &Reduced<N>) -> &'a AtomicU8 {
+        let visitors = &self.counters.visitors;
+        &visitors[(position.hash >> 40) as usize % visitors.len()]
     }
 }

@@ -93,7 +93,11 @@ impl<const N: usize> Shard<N> {
     fn resize(&mut self, buckets: usize) {
         let old = std::mem::replace(&mut self.buckets, vec![[None; BUCKET]; buckets]);
         self.used = 0;
-        old.into_iter().flatten().flatten().for_each(|slot| self.insert(slot));
+        let mut slots: Vec<_> = old.iter().flatten().flatten().collect();
+        if buckets < old.len() {
+            slots.sort_by_key(|slot| slot.entry.work);
+        }
+        slots.into_iter().for_each(|&slot| self.insert(slot));
     }
 }
 
@@ -103,11 +107,21 @@ pub(super) struct Table<const N: usize> {
 }
 
 impl<const N: usize> Table<N> {
-    pub fn new(bytes: usize) -> Self {
-        // One more shard's worth is in use while a shard grows.
-        let most_buckets = (bytes / (SHARDS + 1) / size_of::<Bucket<N>>()).max(1);
+    pub fn new() -> Self {
         let shard = |_| Mutex::new(Shard { buckets: vec![[None; BUCKET]], used: 0 });
-        Table { shards: (0..SHARDS).map(shard).collect(), most_buckets }
+        Table { shards: (0..SHARDS).map(shard).collect(), most_buckets: 1 }
+    }
+
+    /// Sets the limit. A table that is over it keeps the entries that cost most work.
+    pub fn set_bytes(&mut self, bytes: usize) {
+        // One more shard's worth is in use while a shard grows.
+        self.most_buckets = (bytes / (SHARDS + 1) / size_of::<Bucket<N>>()).max(1);
+        for shard in &mut self.shards {
+            let shard = shard.get_mut().unwrap_or_else(PoisonError::into_inner);
+            if shard.buckets.len() > self.most_buckets {
+                shard.resize(self.most_buckets);
+            }
+        }
     }
 
     pub fn get(&self, position: &Reduced<N>, size: Size) -> Option<Entry<N>> {

@@ -13,9 +13,10 @@ use super::key::Reduced;
 use super::node::{Child, Node};
 use super::shared::Shared;
 use super::table::{Entry, State};
-use crate::board::Geometry;
+use crate::board::{Bits, Geometry};
 use crate::knowledge::Proof;
 use crate::net::Network;
+use crate::search::Step;
 
 /// The search stays with a move until it looks this much dearer than the next best (the 1 + ε of
 /// Pawlewicz and Lew, 2007).
@@ -45,59 +46,87 @@ struct Visit<const N: usize> {
     work_offset: i64,
 }
 
-pub(super) struct Worker<'a, const N: usize> {
-    shared: &'a Shared<'a, N>,
-    judge: Judge<'a, N>,
+/// Aligned so that no two threads write to one cache line.
+#[repr(align(128))]
+pub(super) struct Worker<const N: usize> {
+    judge: Judge<N>,
+    /// The position to solve, until the search has entered it.
+    root: Option<Reduced<N>>,
     line: Vec<Visit<N>>,
+    /// The entry of the node that was just left, if one was.
+    left: Option<Entry<N>>,
+    /// What the search of the root left of its mustplay, which the table drops with the proof.
+    pub root_mustplay: Option<Bits<N>>,
     spare_lists: Vec<Vec<Child<N>>>,
     nodes: i64,
+    next_look: i64,
 }
 
-impl<'a, const N: usize> Worker<'a, N> {
-    pub fn new(shared: &'a Shared<'a, N>, geometry: &Geometry<N>, network: Arc<Network>) -> Self {
-        let judge = Judge::new(geometry, network, shared.limits.stop);
-        Worker { shared, judge, line: Vec::new(), spare_lists: Vec::new(), nodes: 0 }
+impl<const N: usize> Worker<N> {
+    pub fn new(geometry: &Geometry<N>, network: Arc<Network>) -> Self {
+        Worker {
+            judge: Judge::new(geometry, network),
+            root: None,
+            line: Vec::new(),
+            left: None,
+            root_mustplay: None,
+            spare_lists: Vec::new(),
+            nodes: 0,
+            next_look: 0,
+        }
     }
 
-    /// Searches until some thread solves `root` or a limit is reached.
-    pub fn solve(&mut self, root: Reduced<N>) -> Option<Proof<N>> {
-        let is_alone = self.shared.limits.pool.current_num_threads() == 1;
-        let mut next_look = if is_alone { i64::MAX } else { 0 };
-        // The entry of the node that was just left, if one was.
-        let mut left = self.enter(root, Numbers::UNLIMITED);
-        while let Some(Visit { node, current, .. }) = self.line.last_mut() {
-            if let Some(entry) = left {
-                let proof = node.learn(&mut self.judge, *current, entry);
-                left = proof.and_then(|proof| self.leave(Some(proof)));
-            } else if self.shared.should_stop() {
-                left = self.leave(None);
-            } else if self.nodes >= next_look {
-                next_look = self.nodes + i64::from(NODES_BETWEEN_LOOKS);
-                self.drop_needless_line();
-            } else {
-                left = self.step();
-            }
+    pub fn begin(&mut self, root: Reduced<N>, is_alone: bool) {
+        (self.root, self.left, self.root_mustplay) = (Some(root), None, None);
+        self.next_look = if is_alone { i64::MAX } else { 0 };
+    }
+
+    /// Moves by one node. It is done once some thread has solved the root, or a limit is reached.
+    pub fn advance(&mut self, shared: Shared<N>) -> Step {
+        if let Some(root) = self.root.take() {
+            self.left = self.enter(shared, root, Numbers::UNLIMITED);
+        } else if let (Some(entry), Some(visit)) = (self.left, self.line.last_mut()) {
+            let proof = visit.node.learn(&mut self.judge, shared.effort, visit.current, entry);
+            self.left = proof.and_then(|proof| self.leave(shared, Some(proof)));
+        } else if shared.should_stop() {
+            self.left = self.leave(shared, None);
+        } else if self.nodes >= self.next_look {
+            self.next_look = self.nodes + i64::from(NODES_BETWEEN_LOOKS);
+            self.drop_needless_line(shared);
+        } else {
+            self.left = self.descend(shared);
         }
-        left?.state.proof(root.key.to_move)
+        if !self.line.is_empty() {
+            return Step::Worked;
+        }
+        if let Some(State::Solved { .. }) = self.root_state() {
+            shared.counters.is_done.store(true, Relaxed);
+        }
+        Step::Done
+    }
+
+    /// What this worker left the root with, once it is done.
+    pub fn root_state(&self) -> Option<State<N>> {
+        Some(self.left.filter(|_| self.line.is_empty())?.state)
     }
 
     /// Goes down to the most promising move of the last node, or leaves that node with its entry.
-    fn step(&mut self) -> Option<Entry<N>> {
-        if let Some(proof) = self.refresh() {
-            return self.leave(Some(proof));
+    fn descend(&mut self, shared: Shared<N>) -> Option<Entry<N>> {
+        if let Some(proof) = self.refresh(shared) {
+            return self.leave(shared, Some(proof));
         }
         let visit = self.line.last_mut()?;
         let (node, limits) = (&visit.node, visit.limits);
         let numbers = node.numbers();
         if visit.may_leave && (numbers.win > limits.win || numbers.loss > limits.loss) {
-            return self.leave(None);
+            return self.leave(shared, None);
         }
         visit.may_leave = true;
 
         let crowding = if numbers.loss < numbers.win { CROWDING } else { 0.0 };
         let (mut least, mut runner_up) = (f32::INFINITY, f32::INFINITY);
         for (index, child) in node.children.iter().enumerate() {
-            let visitors = self.shared.visitors(&child.position).load(Relaxed);
+            let visitors = shared.visitors(&child.position).load(Relaxed);
             let cost = child.numbers.win * (1.0 + crowding * f32::from(visitors));
             runner_up = runner_up.min(cost.max(least));
             if cost < least {
@@ -109,13 +138,18 @@ impl<'a, const N: usize> Worker<'a, N> {
             win: (limits.win * (child.numbers.win / numbers.win)).min(runner_up * PATIENCE),
             loss: limits.loss - numbers.loss + child.numbers.loss,
         };
-        self.store(None);
-        self.enter(child.position, limits.reversed())
+        self.store(shared, None);
+        self.enter(shared, child.position, limits.reversed())
     }
 
     /// Puts a position on the line, or returns its entry if it is solved.
-    fn enter(&mut self, position: Reduced<N>, limits: Numbers) -> Option<Entry<N>> {
-        let known = self.shared.lookup(&position);
+    fn enter(
+        &mut self,
+        shared: Shared<N>,
+        position: Reduced<N>,
+        limits: Numbers,
+    ) -> Option<Entry<N>> {
+        let known = shared.lookup(&position);
         let (open, work) = match known {
             Some(Entry { state: State::Solved { .. }, .. }) => return known,
             Some(Entry { state: State::Open(open), work }) => (Some(open), work),
@@ -125,7 +159,7 @@ impl<'a, const N: usize> Worker<'a, N> {
             Ok(contest) => contest,
             Err(proof) => return Some(Entry { state: State::solved(proof, None), work }),
         };
-        self.shared.visitors(&position).fetch_add(1, Relaxed);
+        shared.visitors(&position).fetch_add(1, Relaxed);
         let mut node = Node::new(position, contest, self.spare_lists.pop().unwrap_or_default());
         let work_offset = i64::from(work) - self.nodes;
         let proof = if let Some(open) = &open {
@@ -133,69 +167,77 @@ impl<'a, const N: usize> Worker<'a, N> {
             None
         } else {
             self.nodes += 1;
-            self.shared.nodes.fetch_add(1, Relaxed);
-            node.expand(&mut self.judge, true)
+            shared.counters.nodes.fetch_add(1, Relaxed);
+            node.expand(&mut self.judge, shared.effort, true)
         };
         self.line.push(Visit { node, limits, may_leave: open.is_none(), current: 0, work_offset });
-        proof.and_then(|proof| self.leave(Some(proof)))
+        proof.and_then(|proof| self.leave(shared, Some(proof)))
     }
 
     /// Brings the last node up to date with the table, and keeps enough moves in focus.
-    fn refresh(&mut self) -> Option<Proof<N>> {
+    fn refresh(&mut self, shared: Shared<N>) -> Option<Proof<N>> {
         let (Visit { node, work_offset, .. }, judge) = (self.line.last_mut()?, &mut self.judge);
         let is_costly = self.nodes + *work_offset > i64::from(NODES_BEFORE_THOROUGH_LOOK);
-        let mut proof = self.shared.lookup(&node.position).and_then(|entry| match entry.state {
-            State::Open(open) => node.add_threats(judge, open.threats),
+        let mut proof = shared.lookup(&node.position).and_then(|entry| match entry.state {
+            State::Open(open) => node.add_threats(judge, shared.effort, open.threats),
             solved => solved.proof(node.position.key.to_move),
         });
         while proof.is_none() {
             proof = (0..node.children.len()).find_map(|index| {
-                node.learn(judge, index, self.shared.lookup(&node.children[index].position)?)
+                node.learn(
+                    judge,
+                    shared.effort,
+                    index,
+                    shared.lookup(&node.children[index].position)?,
+                )
             });
             if proof.is_some() || (node.keeps_focus() && (node.is_thorough || !is_costly)) {
                 break;
             }
-            proof = node.expand(judge, false);
+            proof = node.expand(judge, shared.effort, false);
         }
         proof
     }
 
-    fn store(&self, proof: Option<Proof<N>>) -> Option<Entry<N>> {
+    fn store(&self, shared: Shared<N>, proof: Option<Proof<N>>) -> Option<Entry<N>> {
         let Visit { node, work_offset, .. } = self.line.last()?;
         let work = u32::try_from(self.nodes + work_offset).unwrap_or(u32::MAX);
         let entry = Entry { state: node.state(proof), work };
-        self.shared.store(&node.position, entry);
+        shared.store(&node.position, entry);
         Some(entry)
     }
 
     /// Stores the last node and takes it off the line.
-    fn leave(&mut self, proof: Option<Proof<N>>) -> Option<Entry<N>> {
-        let entry = self.store(proof);
+    fn leave(&mut self, shared: Shared<N>, proof: Option<Proof<N>>) -> Option<Entry<N>> {
+        let entry = self.store(shared, proof);
         if let Some(proof) = proof {
             self.judge.prover.learn(&self.line.last()?.node.position.key, proof);
         }
-        self.shorten_line(self.line.len() - 1);
+        if let [root] = &self.line[..] {
+            self.root_mustplay = Some(root.node.mustplay());
+        }
+        self.shorten_line(shared, self.line.len() - 1);
         entry
     }
 
-    fn shorten_line(&mut self, length: usize) {
+    fn shorten_line(&mut self, shared: Shared<N>, length: usize) {
         for Visit { node, .. } in self.line.drain(length..) {
-            self.shared.visitors(&node.position).fetch_sub(1, Relaxed);
+            shared.visitors(&node.position).fetch_sub(1, Relaxed);
             self.spare_lists.push(node.children);
         }
     }
 
     /// Backs up to the first node of the line that another thread has solved, or whose current move
     /// it has refuted.
-    fn drop_needless_line(&mut self) {
+    fn drop_needless_line(&mut self, shared: Shared<N>) {
         let is_needless = |Visit { node, current, .. }: &Visit<N>| {
-            self.shared.lookup(&node.position).is_some_and(|entry| match entry.state {
+            shared.lookup(&node.position).is_some_and(|entry| match entry.state {
                 State::Open(open) => !open.threats.mustplay.contains(node.children[*current].cell),
                 State::Solved { .. } => true,
             })
         };
         if let Some(depth) = self.line[..self.line.len() - 1].iter().position(is_needless) {
-            self.shorten_line(depth + 1);
+            self.shorten_line(shared, depth + 1);
         }
     }
 }

@@ -3,21 +3,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-/// A failed file operation, with the file's name.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot {action} {}: {cause}", path.display())]
-pub(crate) struct FileError {
-    action: &'static str,
-    path: PathBuf,
-    cause: io::Error,
-}
-
-impl FileError {
-    /// For `map_err`: `action` completes "cannot ...".
-    pub fn on(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> FileError {
-        move |cause| FileError { action, path: path.to_owned(), cause }
-    }
-}
+use super::FileError;
 
 /// Writes a hidden file beside `path` and renames it, so that no reader sees a part of it.
 pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> Result<(), FileError> {

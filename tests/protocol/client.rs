@@ -31,8 +31,16 @@ impl Client {
 
     /// The resident memory in KiB, where the system tells it.
     pub fn memory(&self) -> Option<usize> {
+        self.status("VmRSS:")
+    }
+
+    pub fn peak_memory(&self) -> Option<usize> {
+        self.status("VmHWM:")
+    }
+
+    fn status(&self, name: &str) -> Option<usize> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+        let line = status.lines().find_map(|line| line.strip_prefix(name))?;
         line.split_whitespace().next()?.parse().ok()
     }
 

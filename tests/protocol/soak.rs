@@ -1,7 +1,9 @@
 //! Many fast games in one process, with everything happening at once.
 
+use std::time::Duration;
+
 use hein::{Game, Move, Size};
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -70,5 +72,46 @@ fn a_long_soak_gives_only_legal_moves_and_keeps_its_memory() {
     println!("peak KiB in each 500 games: {peaks:?}");
     if let [_, early, _, late] = peaks[..] {
         assert!(*late < early + early / 10);
+    }
+}
+
+/// Searches, overlays and interrupted solves on random positions. Each of them gets `thought`.
+fn check_peak_memory(mebibytes: usize, flags: &str, positions: usize, thought: Duration) {
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(2);
+    let seconds = thought.as_secs_f64();
+    let mut client = Client::start(&format!("--memory {mebibytes} --time {seconds} {flags}"));
+    for _ in 0..positions {
+        let size = Size::square(random.random_range(11..=32)).unwrap();
+        let count = random.random_range(0..size.area() / 3);
+        let cells = size.cells().sample(random, count);
+        let stones =
+            cells.iter().map(|cell| format!(" {} {cell}", ["b", "w"].choose(random).unwrap()));
+        let stones: String = stones.collect();
+        client.run(&format!("boardsize {}; set_position{stones}; genmove b", size.width()));
+        client.run("vc-build w; vc-connected-to-full b north");
+        client.send("dfpn-solve-state w");
+        std::thread::sleep(thought);
+        client.ask("# interrupt");
+    }
+    let peak = client.peak_memory().unwrap_or(0);
+    println!("--memory {mebibytes} {flags}: {peak} KiB at the peak");
+    assert!(peak <= (mebibytes + 32) << 10);
+}
+
+#[test]
+fn a_few_large_positions_keep_to_the_memory() {
+    check_peak_memory(1, "--threads 4", 4, Duration::from_millis(200));
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn many_large_positions_keep_to_the_memory() {
+    for (mebibytes, flags) in [
+        (16, "--threads 2"),
+        (64, "--threads 2 --ponder"),
+        (1, "--threads 8"),
+        (16, "--threads 64"),
+    ] {
+        check_peak_memory(mebibytes, flags, 30, Duration::from_millis(500));
     }
 }

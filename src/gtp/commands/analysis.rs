@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{bail, ensure};
 
 use super::{Arguments, Reply, Session};
-use crate::engine::{Limits, SolverUse};
+use crate::engine::{Request, SolverUse};
 use crate::game::{Cell, Color, Position};
 use crate::gtp::graphics::{Ticker, joined, kata_block, kata_line, leela_line, rated_moves};
 use crate::gtp::session::send;
@@ -18,18 +18,18 @@ const LEAST_SHOWN_PRIOR: f32 = 0.001;
 
 impl Session {
     fn search_for(&mut self, arguments: Arguments) -> anyhow::Result<Report> {
-        let (position, limits) = (self.position_for(arguments)?, Limits::of(self.engine.options()));
-        Ok(self.engine.think(&position, limits, SolverUse::ANALYSIS, &mut |_| {
-            !self.interrupted.load(Relaxed)
-        }))
+        let request = Request::analysis(&self.position_for(arguments)?);
+        Ok(self.engine.run(&request, |_| !self.interrupted.load(Relaxed)))
     }
 
     /// Searches until the next line of input, and sends a picture at each interval.
     fn stream(&mut self, position: &Position, interval: Duration, draw: fn(&Report) -> String) {
         let mut ticker = Ticker::new(interval);
-        let report = self.engine.search(position, Limits::none(), &mut |view| {
+        let request = Request::search(position, SolverUse::NONE).unlimited();
+        let report = self.engine.run(&request, |progress| {
+            let report = ticker.is_due().then(|| progress.report()).flatten();
             self.inbox.is_quiet()
-                && (!ticker.is_due() || send(&mut self.output, &draw(&view.report())).is_ok())
+                && report.is_none_or(|it| send(&mut self.output, &draw(&it)).is_ok())
         });
         // A proof ends the search, but the client expects the command to run until it speaks.
         if send(&mut self.output, &draw(&report)).is_ok() {
@@ -58,15 +58,13 @@ impl Session {
 
 pub fn policy(session: &mut Session, arguments: Arguments) -> Reply {
     let position = session.position_for(arguments)?;
-    if position.winner().is_some() {
-        return Ok(String::new());
-    }
-    let labels = session.engine.raw_view(&position).moves.into_iter().take(MOST_LABELS).filter_map(
-        |found| {
-            let prior = found.prior.filter(|&prior| prior >= LEAST_SHOWN_PRIOR)?;
-            Some(format!("{} {:.1}", found.cell, 100.0 * prior))
-        },
-    );
+    let labels =
+        session.engine.raw_report(&position).moves.into_iter().take(MOST_LABELS).filter_map(
+            |found| {
+                let prior = found.prior.filter(|&prior| prior >= LEAST_SHOWN_PRIOR)?;
+                Some(format!("{} {:.1}", found.cell, 100.0 * prior))
+            },
+        );
     Ok(joined(labels))
 }
 
@@ -109,7 +107,7 @@ pub fn stream_leela(session: &mut Session, arguments: Arguments) -> Reply {
 pub fn raw_network(session: &mut Session, _: Arguments) -> Reply {
     let position = session.engine.game().position();
     ensure!(position.winner().is_none(), "the game is over");
-    let (size, report) = (position.size(), session.engine.raw_view(position));
+    let (size, report) = (position.size(), session.engine.raw_report(position));
     let white_wins = report.win_rate_of(Color::White);
     let prior = |cell| {
         report

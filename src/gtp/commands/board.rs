@@ -3,6 +3,7 @@
 use anyhow::{Context, ensure};
 
 use super::{Arguments, Reply, Session};
+use crate::engine::ClockOrder;
 use crate::game::{Color, Game, Move, Position, RuleError, Setup, Size, Step};
 use crate::gtp::graphics::joined;
 use crate::render::Diagram;
@@ -11,7 +12,7 @@ impl Session {
     pub(super) fn start_game(&mut self, game: Game) -> Reply {
         *self.engine.game_mut() = game;
         self.after_own_move = None;
-        self.reset_clocks();
+        self.engine.tell_clocks(ClockOrder::NewGame);
         Ok(String::new())
     }
 

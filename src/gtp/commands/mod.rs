@@ -11,9 +11,6 @@ mod solver;
 
 use anyhow::{Context, ensure};
 
-pub(super) use clock::GameRules;
-pub(super) use solver::SolverSettings;
-
 use super::Session;
 use super::line::Arguments;
 

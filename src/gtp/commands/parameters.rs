@@ -4,7 +4,7 @@ use anyhow::{Context, bail};
 
 use super::clock::read_seconds;
 use super::{Arguments, Reply, Session};
-use crate::engine::{ClockUse, Options, read_switch};
+use crate::engine::{ClockOrder, ClockUse, Options, read_switch};
 
 /// MoHex's keys that mean just what an option of ours does, and `level` for HexGui's dialog.
 const MOHEX_NAMES: [(&str, &str); 7] = [
@@ -55,9 +55,6 @@ fn ignore(keys: &str, name: &str) -> Reply {
 impl Session {
     fn set_option(&mut self, name: &str, value: &str) -> Reply {
         self.engine.set_option(name, value)?;
-        if self.engine.clocks.is_none() {
-            self.reset_clocks();
-        }
         Ok(String::new())
     }
 }
@@ -76,14 +73,14 @@ pub fn hein(session: &mut Session, arguments: Arguments) -> Reply {
 }
 
 pub fn game(session: &mut Session, arguments: Arguments) -> Reply {
-    let rules = &mut session.rules;
+    let control = session.engine.clocks().control();
     match change(arguments)? {
         None => {
             return Ok([
                 switch("allow_swap", session.engine.options().swap),
-                switch("on_little_golem", rules.on_little_golem),
-                field("string", "game_time", rules.control.main),
-                field("string", "increment", rules.control.increment),
+                switch("on_little_golem", session.on_little_golem),
+                field("string", "game_time", control.main),
+                field("string", "increment", control.increment),
             ]
             .concat());
         }
@@ -92,17 +89,13 @@ pub fn game(session: &mut Session, arguments: Arguments) -> Reply {
             return session.set_option("swap", value);
         }
         Some((name @ "on_little_golem", value)) => {
-            rules.on_little_golem = read_switch(name, value)?
+            session.on_little_golem = read_switch(name, value)?
         }
         Some(("game_time", value)) => {
-            (rules.control.main, rules.is_timed) = (read_seconds(value)?, true);
-            session.reset_clocks();
+            session.engine.tell_clocks(ClockOrder::MainTime(read_seconds(value)?));
         }
         Some(("increment", value)) => {
-            rules.control.increment = read_seconds(value)?;
-            for clock in session.engine.clocks.iter_mut().flat_map(|clocks| &mut clocks.0) {
-                clock.control.increment = rules.control.increment;
-            }
+            session.engine.tell_clocks(ClockOrder::Increment(read_seconds(value)?));
         }
         Some((name, _)) => bail!("there is no parameter {name:?}"),
     }

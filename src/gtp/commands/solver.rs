@@ -1,69 +1,66 @@
 //! The `dfpn-*` commands.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::ensure;
 
 use super::{Arguments, Reply, Session};
-use crate::engine::{SolverLimits, thread_pool};
+use crate::engine::{Request, Solution};
+use crate::game::Position;
 use crate::gtp::graphics::{Ticker, joined};
-use crate::gtp::session::send;
-use crate::solver::{Progress, Solution, Wanted};
-
-/// What `param_dfpn` sets.
-#[derive(Default)]
-pub(in crate::gtp) struct SolverSettings {
-    pub shows_progress: bool,
-    /// 0 for no limit.
-    pub seconds: f64,
-    /// 0 for as many as the search has.
-    pub threads: usize,
-}
+use crate::gtp::session::{SolverSettings, send};
+use crate::search::Report;
 
 impl Session {
-    fn solve(&mut self, arguments: Arguments, wanted: Wanted) -> anyhow::Result<Solution> {
+    fn solve(
+        &mut self,
+        arguments: Arguments,
+        ask: fn(&Position) -> Request,
+    ) -> anyhow::Result<Solution> {
         let position = self.position_for(arguments)?;
         let SolverSettings { shows_progress, seconds, threads } = self.solver;
-        let pool = (threads > 0).then(|| thread_pool(threads)).transpose()?;
-        let limits = SolverLimits {
-            deadline: (seconds > 0.0).then(|| Instant::now() + Duration::from_secs_f64(seconds)),
-            stop: &self.interrupted,
-            pool: pool.as_ref(),
-        };
+        let mut request = ask(&position).unlimited();
+        if seconds > 0.0 {
+            request = request.time(Duration::from_secs_f64(seconds));
+        }
+        if threads > 0 {
+            self.engine.start_threads(threads)?;
+            request = request.on_threads(threads);
+        }
         let mut ticker = Ticker::new(Ticker::HEXGUI_INTERVAL);
-        Ok(self.engine.solve_position(&position, wanted, limits, &mut |progress| {
-            if shows_progress
-                && ticker.is_due()
-                && send(&mut self.output, &progress_block(progress)).is_err()
-            {
-                self.interrupted.store(true, Relaxed);
-            }
-        }))
+        let report = self.engine.run(&request, |progress| {
+            let report = (shows_progress && ticker.is_due()).then(|| progress.report()).flatten();
+            report.is_none_or(|it| send(&mut self.output, &progress_block(&it)).is_ok())
+                && !self.interrupted.load(Relaxed)
+        });
+        Ok(Solution::of(&position, report))
     }
 }
 
-fn progress_block(progress: &Progress) -> String {
-    let marked = [(&progress.won, "W"), (&progress.lost, "L"), (&progress.open, "?")];
-    let labels: String = marked
+fn progress_block(report: &Report) -> String {
+    let mark =
+        |proven: Option<_>| proven.map_or("?", |it| if it == report.to_move { "W" } else { "L" });
+    let labels: String = report
+        .moves
         .iter()
-        .flat_map(|&(cells, mark)| cells.iter().map(move |cell| format!(" {cell} {mark}")))
+        .map(|found| format!(" {} {}", found.cell, mark(found.proven)))
         .collect();
+    let open = report.moves.iter().filter(|found| found.proven.is_none()).count();
     format!(
-        "gogui-gfx:\ndfpn\nVAR\nLABEL{labels}\nTEXT {} nodes, {} moves open\n\n",
-        progress.nodes,
-        progress.open.len()
+        "gogui-gfx:\ndfpn\nVAR\nLABEL{labels}\nTEXT {} nodes, {open} moves open\n\n",
+        report.nodes
     )
 }
 
 pub fn winner(session: &mut Session, arguments: Arguments) -> Reply {
-    let winner = session.solve(arguments, Wanted::Winner)?.winner;
+    let winner = session.solve(arguments, Request::winner)?.winner;
     Ok(winner.map_or("empty".to_owned(), |winner| winner.to_string()))
 }
 
 /// A part of the list would pass for the whole, so a search that was stopped is a failure.
 pub fn winning_moves(session: &mut Session, arguments: Arguments) -> Reply {
-    let solution = session.solve(arguments, Wanted::EveryMove)?;
+    let solution = session.solve(arguments, Request::winning_moves)?;
     let (found, open) = (joined(&solution.winning_moves), solution.unsettled.len());
     ensure!(
         solution.winner.is_some() && open == 0,
@@ -74,7 +71,7 @@ pub fn winning_moves(session: &mut Session, arguments: Arguments) -> Reply {
 }
 
 pub fn line(session: &mut Session, arguments: Arguments) -> Reply {
-    let solution = session.solve(arguments, Wanted::Winner)?;
+    let solution = session.solve(arguments, Request::winner)?;
     ensure!(solution.winner.is_some(), "not solved");
     Ok(joined(solution.pv))
 }

@@ -141,7 +141,7 @@ fn connections_hold_within_their_carriers() {
 #[test]
 fn learned_templates_hold_in_other_positions() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(5);
-    let effort = Effort { work: u32::MAX, span: 12, bytes: BYTES, stop: &NO_STOP };
+    let effort = Effort { work: u32::MAX, span: 12, bytes: CONNECTION_BYTES, stop: &NO_STOP };
     // With no work allowed, a search has only its fixed and learned templates.
     let idle = Effort { work: 0, ..effort };
     let mut used = 0;

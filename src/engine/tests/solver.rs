@@ -1,33 +1,26 @@
-use std::sync::atomic::AtomicBool;
+//! The solver against brute force and known results.
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::*;
-use crate::board::Bits;
-use crate::game::Size;
+use super::{engine, opened};
+use crate::board::{Bits, Board, Geometry};
+use crate::engine::{Engine, Options, Request, Solution};
+use crate::game::{Cell, Color, Position};
 use crate::knowledge::DEFAULT_WORK_BUDGET;
 use crate::knowledge::tests::oracle::{LinkOracle, Oracle, random_position};
 use crate::knowledge::tests::{check_connections, check_position};
 
-static NO_STOP: AtomicBool = AtomicBool::new(false);
-
-fn pool(threads: usize) -> ThreadPool {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
-}
-
-fn unlimited(pool: &ThreadPool) -> Limits<'_> {
-    Limits { pool, stop: &NO_STOP, deadline: None, nodes: None }
-}
-
-fn empty_board(side: usize) -> Position {
-    Position::new(Size::square(side).unwrap())
+fn solve(engine: &mut Engine, request: Request, threads: usize) -> Solution {
+    engine.start_threads(threads).unwrap();
+    let position = request.position.clone();
+    Solution::of(&position, engine.run(&request.on_threads(threads), |_| true))
 }
 
 /// The winning first moves as rows from the top.
-fn first_moves(solver: &mut Solver, side: usize, pool: &ThreadPool) -> String {
-    let position = empty_board(side);
-    let solution = solver.solve(&position, Wanted::EveryMove, &unlimited(pool), &mut |_| {});
+fn first_moves(solver: &mut Engine, side: usize, threads: usize) -> String {
+    let position = opened(side, "");
+    let solution = solve(solver, Request::winning_moves(&position), threads);
     assert_eq!(solution.unsettled, []);
     let marks: Vec<_> = (position.empty_cells())
         .map(|cell| if solution.winning_moves.contains(&cell) { "W" } else { "." })
@@ -45,13 +38,8 @@ const FIRST_MOVES: [&str; 7] = [
     "......W/..W.WWW/.WWWWW./WWWWWWW/.WWWWW./WWW.W../W......",
 ];
 
-fn check_solution(
-    solver: &mut Solver,
-    oracle: &mut Oracle,
-    position: &Position,
-    pool: &ThreadPool,
-) {
-    let solution = solver.solve(position, Wanted::EveryMove, &unlimited(pool), &mut |_| {});
+fn check_solution(solver: &mut Engine, oracle: &mut Oracle, position: &Position, threads: usize) {
+    let solution = solve(solver, Request::winning_moves(position), threads);
     let mut board = Board::from_position(position);
     let (winner, winning) = (oracle.winner(&board), oracle.winning_moves(&board));
     assert_eq!(solution.winner, Some(winner), "{position:?}");
@@ -66,15 +54,14 @@ fn check_solution(
 
 fn compare_with_brute_force(positions: usize) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
-    let mut solver = Solver::new(Network::shipped(), 1 << 20);
-    let pools = [pool(1), pool(2)];
+    let mut solver = engine("memory=1");
     for round in 0..positions {
         let position = random_position(&mut random, if round % 32 == 0 { 13 } else { 10 });
         let mut oracle = Oracle::new(position.size());
         let budget = [300, DEFAULT_WORK_BUDGET][random.random_range(0..2)];
         check_position(&mut oracle, &position, budget);
         check_connections(&mut random, &position);
-        check_solution(&mut solver, &mut oracle, &position, &pools[random.random_range(0..2)]);
+        check_solution(&mut solver, &mut oracle, &position, 1 + random.random_range(0..2usize));
     }
 }
 
@@ -92,7 +79,7 @@ fn agrees_with_brute_force_on_100_000_positions() {
 /// Positions with enough room for learned templates and captured regions to play a part.
 fn compare_with_plain_search(positions: usize) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
-    let (mut solver, pool) = (Solver::new(Network::shipped(), 1 << 20), pool(1));
+    let mut solver = engine("memory=1");
     for _ in 0..positions {
         let position = random_position(&mut random, 19);
         let (geometry, board) = (Geometry::new(position.size()), Board::from_position(&position));
@@ -102,7 +89,7 @@ fn compare_with_plain_search(positions: usize) {
         let wins = |&cell: &usize| oracle.holds(Bits::single(cell), empty - Bits::single(cell));
         let expected: Vec<Cell> =
             geometry.cells(empty.into_iter().filter(wins).collect()).collect();
-        let solution = solver.solve(&position, Wanted::EveryMove, &unlimited(&pool), &mut |_| {});
+        let solution = solve(&mut solver, Request::winning_moves(&position), 1);
         assert_eq!(solution.winning_moves, expected, "{position:?}");
     }
 }
@@ -120,26 +107,24 @@ fn agrees_with_plain_search_on_300_larger_positions() {
 
 #[test]
 fn finds_the_known_first_moves_with_one_table_for_all_sizes() {
-    let mut solver = Solver::new(Network::shipped(), 16 << 20);
+    let mut solver = engine("");
     for side in 1..=6 {
-        assert_eq!(first_moves(&mut solver, side, &pool(1 + side % 3)), FIRST_MOVES[side - 1]);
+        assert_eq!(first_moves(&mut solver, side, 1 + side % 3), FIRST_MOVES[side - 1]);
     }
 }
 
 #[test]
 #[ignore = "needs a release build to be quick"]
 fn finds_the_known_first_moves_of_7x7() {
-    let mut solver = Solver::new(Network::shipped(), 64 << 20);
-    assert_eq!(first_moves(&mut solver, 7, &pool(2)), FIRST_MOVES[6]);
+    let mut solver = engine("memory=64");
+    assert_eq!(first_moves(&mut solver, 7, 2), FIRST_MOVES[6]);
 }
 
 #[test]
 fn the_smallest_table_is_slow_but_right() {
     for threads in [1, 3] {
-        let mut solver = Solver::new(Network::shipped(), 0);
-        let position = empty_board(6).after(Cell::at(0, 2));
-        let solution =
-            solver.solve(&position, Wanted::Winner, &unlimited(&pool(threads)), &mut |_| {});
+        let mut solver = Engine::new(Options { memory: 0, ..Options::default() }).unwrap();
+        let solution = solve(&mut solver, Request::winner(&opened(6, "a3")), threads);
         assert_eq!(solution.winner, Some(Color::Black));
         assert!(solution.nodes > 500, "the table has 256 entries, and should have overflowed");
     }
@@ -147,28 +132,25 @@ fn the_smallest_table_is_slow_but_right() {
 
 #[test]
 fn a_limit_gives_no_guess_and_the_next_call_carries_on() {
-    let (pool, position) = (pool(1), empty_board(6).after(Cell::at(0, 1)));
-    let solve = |solver: &mut Solver, nodes| {
-        let limits = Limits { nodes, ..unlimited(&pool) };
-        solver.solve(&position, Wanted::Winner, &limits, &mut |_| {})
-    };
-    let mut solver = Solver::new(Network::shipped(), 16 << 20);
-    let cut_short = solve(&mut solver, Some(5));
+    let (mut solver, request) = (engine(""), Request::winner(&opened(6, "a2")));
+    let cut_short = solve(&mut solver, request.clone().visits(5), 1);
     assert_eq!((cut_short.winner, cut_short.nodes), (None, 5));
     assert!(cut_short.winning_moves.is_empty() && !cut_short.unsettled.is_empty());
-    assert_eq!(solve(&mut solver, None).winner, Some(Color::White));
-    let again = solve(&mut solver, None);
+    assert_eq!(solve(&mut solver, request.clone(), 1).winner, Some(Color::White));
+    // The table gives up memory to the tree, and keeps its costliest proofs.
+    solver.run(&Request::analysis(&opened(6, "a1")).visits(2), |_| true);
+    let again = solve(&mut solver, request, 1);
     assert_eq!((again.winner, again.nodes), (Some(Color::White), 0));
 }
 
 #[test]
 fn the_largest_board_reports_progress_and_can_be_stopped() {
-    let (pool, stop) = (pool(2), AtomicBool::new(false));
-    let limits = Limits { stop: &stop, ..unlimited(&pool) };
-    let mut solver = Solver::new(Network::shipped(), 16 << 20);
-    let solution = solver.solve(&empty_board(32), Wanted::EveryMove, &limits, &mut |progress| {
-        assert!(progress.won.is_empty() && !progress.open.is_empty());
-        stop.store(true, Ordering::Relaxed);
+    let position = opened(32, "");
+    let report = engine("threads=2").run(&Request::winning_moves(&position), |progress| {
+        let moves = progress.report().unwrap().moves;
+        assert!(!moves.is_empty() && moves.iter().all(|found| found.proven.is_none()));
+        false
     });
+    let solution = Solution::of(&position, report);
     assert_eq!((solution.winner, solution.unsettled.len()), (None, 1024));
 }

@@ -1,5 +1,8 @@
 //! The search, the evaluators and the engine together.
 
+mod requests;
+mod solver;
+
 use std::collections::{HashMap, HashSet};
 
 use rand::seq::IteratorRandom;
@@ -8,7 +11,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
 use crate::game::testing::{position_of, random_position_with, telling_sizes, true_winner};
-use crate::game::{Cell, Move};
+use crate::game::{Cell, Color};
 
 fn engine(settings: &str) -> Engine {
     let mut options = Options { threads: 1, memory: 16, ..Options::default() };
@@ -24,7 +27,12 @@ fn quick_engine(settings: &str) -> Engine {
 }
 
 fn search(engine: &mut Engine, position: &Position) -> Report {
-    engine.search(position, Limits::of(&engine.options), &mut |_| true)
+    engine.run(&Request::search(position, SolverUse::NONE), |_| true)
+}
+
+fn decide(engine: &mut Engine, position: &Position, swap_is_open: bool) -> Move {
+    let (position, timing) = (position.clone(), Timing::Untimed);
+    engine.choose(&Turn { position, swap_is_open, level: None, timing }, |_| true)
 }
 
 fn opened(size: usize, cells: &str) -> Position {
@@ -128,7 +136,7 @@ fn the_playout_evaluator_beats_random_moves() {
         while position.winner().is_none() {
             let cell = match position.to_move() {
                 Color::Black => position.empty_cells().choose(random),
-                Color::White => engine.decide(&position, false, &mut |_| true).cell(),
+                Color::White => decide(&mut engine, &position, false).cell(),
             };
             position = position.after(cell.unwrap());
         }
@@ -148,7 +156,7 @@ fn there_is_a_legal_move_on_every_board_even_with_no_time() {
         let mut engine = quick_engine(settings);
         for (size, density) in telling_sizes().flat_map(|size| [(size, 0.0), (size, 0.6)]) {
             let position = random_position_with(size, density, random);
-            match engine.decide(&position, false, &mut |_| true) {
+            match decide(&mut engine, &position, false) {
                 Move::Place(cell) => assert!(size.contains(cell) && position.stone(cell).is_none()),
                 other => assert!(other == Move::Resign && position.winner().is_some()),
             }
@@ -163,7 +171,7 @@ fn a_won_game_is_finished_without_dawdling() {
     let mut engine = engine("visits=100");
     for _ in 0..3 {
         position = position.with_to_move(Color::Black);
-        position = position.after(engine.decide(&position, false, &mut |_| true).cell().unwrap());
+        position = position.after(decide(&mut engine, &position, false).cell().unwrap());
     }
     assert_eq!(position.winner(), Some(Color::Black));
 }
@@ -173,17 +181,16 @@ fn a_lost_game_is_resisted_unless_resigning_is_on() {
     // Black connects at c5 at once, unless White blocks there.
     let position = position_of("..B../..B../..B../.WB../.W.B.").with_to_move(Color::White);
     let lost = position_of("..B../..B../..B../..B../.....").with_to_move(Color::White);
-    assert_eq!(engine("visits=500").decide(&position, false, &mut |_| true).to_string(), "c5");
-    assert!(engine("visits=500").decide(&lost, false, &mut |_| true).cell().is_some());
-    assert_eq!(engine("visits=500 resign=1").decide(&lost, false, &mut |_| true), Move::Resign);
+    assert_eq!(decide(&mut engine("visits=500"), &position, false).to_string(), "c5");
+    assert!(decide(&mut engine("visits=500"), &lost, false).cell().is_some());
+    assert_eq!(decide(&mut engine("visits=500 resign=1"), &lost, false), Move::Resign);
 }
 
 #[test]
 fn on_three_by_three_it_swaps_exactly_the_winning_openings() {
     let mut engine = engine("swap=1");
     let empty = opened(3, "");
-    let swaps =
-        |cell: &Cell| engine.decide(&empty.after(*cell), true, &mut |_| true) == Move::SwapPieces;
+    let swaps = |cell: &Cell| decide(&mut engine, &empty.after(*cell), true) == Move::SwapPieces;
     let swapped: Vec<String> =
         empty.empty_cells().filter(swaps).map(|cell| cell.to_string()).collect();
     assert_eq!(swapped, ["c1", "a2", "b2", "c2", "a3"]);
@@ -192,7 +199,7 @@ fn on_three_by_three_it_swaps_exactly_the_winning_openings() {
 #[test]
 fn under_the_swap_rule_it_opens_nearer_even_than_without() {
     let imbalance = |settings| {
-        let first = engine(settings).decide(&opened(11, ""), false, &mut |_| true).cell().unwrap();
+        let first = decide(&mut engine(settings), &opened(11, ""), false).cell().unwrap();
         (search(&mut engine("visits=500"), &opened(11, "").after(first)).win_rate - 0.5).abs()
     };
     assert!(2.0 * imbalance("visits=3000 swap=1") < imbalance("visits=300"));
