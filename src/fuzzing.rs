@@ -7,13 +7,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::board::{Board, Geometry};
+use crate::book::Book;
 use crate::engine::{Engine, Options};
 use crate::game::{Position, Size};
 use crate::gtp::{Inbox, Session, serve};
 use crate::net::{Inference, Kernel, Network};
 use crate::record::{RecordReader, write_hexworld, write_move_list};
 use crate::render::Diagram;
-use crate::selfplay::{GameFile, Samples, frame, read_games};
+use crate::selfplay::{GameFile, Samples, Settings, read_games};
+use crate::store::{Shard, frame};
 use crate::tournament::{Tally, merge};
 
 /// Commands, each interrupted at once so that no search lasts. Every one must get its reply.
@@ -106,8 +108,31 @@ pub fn training_games(input: &[u8]) {
             read_games(file.path(), |game| samples.add_game(&game)).map(|()| samples.encode()).ok()
         };
         let before = read();
-        assert_eq!(GameFile::open(file.path()).is_ok(), before.is_some());
+        assert_eq!(GameFile::open(file.path(), &Settings::default()).is_ok(), before.is_some());
         assert_eq!(read(), before, "going on with a file must lose no game");
+    }
+}
+
+/// A book: as it is, and with a right frame for each record that the lengths mark out. All that one
+/// which is accepted reports, and would add, is legal.
+pub fn book(input: &[u8]) {
+    let (mut reframed, mut rest) = (input[..input.len().min(12)].to_vec(), input.get(12..));
+    while let Some((head, tail)) = rest.and_then(|rest| rest.split_at_checked(12)) {
+        let length = usize::from(u16::from_le_bytes([head[0], head[1]])).min(tail.len());
+        reframed.extend(frame(&tail[..length]));
+        rest = Some(&tail[length..]);
+    }
+    for book in [input, &reframed].into_iter().filter_map(|bytes| Book::decode(bytes).ok()) {
+        assert!(book.frontier(8, Shard::WHOLE).iter().all(|next| book.report(next).is_none()));
+        for position in book.entries().map(|entry| &entry.position) {
+            let report = book.report(position).unwrap();
+            assert!((0.0..=1.0).contains(&report.win_rate));
+            for found in report.moves {
+                let mut line = position.clone();
+                found.pv.iter().for_each(|&cell| line.place(line.to_move(), cell).unwrap());
+            }
+        }
+        book.first_moves_under_swap();
     }
 }
 
@@ -138,6 +163,7 @@ fn the_kept_inputs_show_no_fault() {
         ("records", records),
         ("network", network),
         ("training_games", training_games),
+        ("book", book),
         ("match_folder", match_folder),
     ];
     for (name, target) in targets {

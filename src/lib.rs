@@ -26,6 +26,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod board;
+mod book;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]

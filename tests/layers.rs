@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// From the lowest up. Modules on one line may not use each other.
-const LAYERS: [&[&str]; 15] = [
+const LAYERS: [&[&str]; 16] = [
     &["store"],
     &["game"],
     &["render", "record"],
@@ -13,6 +13,7 @@ const LAYERS: [&[&str]; 15] = [
     &["search"],
     &["eval"],
     &["solver"],
+    &["book"],
     &["engine"],
     &["gtp"],
     &["review", "selfplay"],

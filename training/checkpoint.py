@@ -2,6 +2,7 @@
 
 import io
 import os
+import pickle
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -35,7 +36,10 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def load_checkpoint(path: Path) -> tuple[Network, Progress]:
-    stored = torch.load(path, map_location="cpu", weights_only=True)
+    try:
+        stored = torch.load(path, map_location="cpu", weights_only=True)
+    except (RuntimeError, EOFError, pickle.UnpicklingError) as error:
+        raise ValueError(f"{path} is damaged, or is not a checkpoint") from error
     if stored["version"] not in range(1, VERSION + 1):
         raise ValueError(f"{path} has version {stored['version']}; this reads up to {VERSION}")
     network, weights = Network(Shape(**stored["shape"])), stored["weights"]

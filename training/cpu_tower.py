@@ -1,7 +1,9 @@
-"""The network's tower on a CPU with AVX2 or better: compiles tower/lib.rs and calls it."""
+"""The network's tower on a CPU with AVX2 or better: builds the crate in tower and calls it."""
 
 import ctypes
 import functools
+import json
+import os
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -12,8 +14,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor
 
-SOURCE = Path(__file__).resolve().parent / "tower/lib.rs"
-RUSTC_FLAGS = "--edition=2024 --crate-type=cdylib -Copt-level=3 -Ccodegen-units=1 -Cpanic=abort"
+MANIFEST = Path(__file__).resolve().parent / "tower/Cargo.toml"
 
 T = TypeVar("T")
 
@@ -24,11 +25,13 @@ def is_supported() -> bool:
 
 @functools.cache
 def library() -> ctypes.CDLL:
+    # Built afresh, since it is for this very CPU and cargo cannot tell when that has changed.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        built = Path(folder) / "tower.so"
-        flags = [*RUSTC_FLAGS.split(), "-Ctarget-cpu=native"]
-        subprocess.run(["rustc", *flags, SOURCE, "-o", built], check=True)
-        return ctypes.CDLL(str(built))
+        command = ["cargo", "build", "--quiet", "--release", "--locked", "--message-format=json"]
+        command += [f"--manifest-path={MANIFEST}", f"--target-dir={folder}"]
+        native = os.environ | {"RUSTFLAGS": "-Ctarget-cpu=native"}
+        messages = map(json.loads, subprocess.check_output(command, env=native).splitlines())
+        return ctypes.CDLL(next(it["filenames"][0] for it in messages if "filenames" in it))
 
 
 def words(*items: int | Tensor) -> "ctypes.Array[ctypes.c_uint64]":

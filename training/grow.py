@@ -1,16 +1,15 @@
 """Writes a checkpoint with more channels or blocks that computes what the old one did."""
 
 import argparse
-import subprocess
-import sys
 from pathlib import Path
 
 import torch
 
 from checkpoint import load_checkpoint, save_checkpoint
+from engine import BUILT_ENGINE, run_main
 from first_floods import aim_flood
 from model import FLOOD_LEVELS, TAPS, Network, Shape
-from window import BUILT_ENGINE, Samples, read_commonest_size
+from window import Samples, read_commonest_size
 
 # A new block whose last gains are 0 gets no gradient, and stays unused for thousands of steps.
 NEW_GAINS = (1.0, 0.4)
@@ -80,16 +79,13 @@ def main() -> None:
     add("--floods", type=Path, metavar="GAMES", help="give new blocks floods, fitted to this file")
     add("--hein", type=Path, default=BUILT_ENGINE, help="the engine")
     arguments = parser.parse_args()
-    try:
-        old, progress = load_checkpoint(arguments.old)
-        flood_on = None
-        if arguments.floods:
-            flood_on = read_commonest_size(arguments.hein, arguments.floods)
-        new = grown(old, arguments.channels, arguments.blocks, flood_on)
-        save_checkpoint(arguments.new, new, progress)
-    except (OSError, ValueError, subprocess.CalledProcessError) as error:
-        sys.exit(f"grow.py: {error}")
+    old, progress = load_checkpoint(arguments.old)
+    flood_on = None
+    if arguments.floods:
+        flood_on = read_commonest_size(arguments.hein, arguments.floods)
+    new = grown(old, arguments.channels, arguments.blocks, flood_on)
+    save_checkpoint(arguments.new, new, progress)
 
 
 if __name__ == "__main__":
-    main()
+    run_main(main)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 
 import torch
 from torch import Tensor, nn
@@ -12,8 +13,6 @@ import cpu_tower
 PLANES = 16
 EMPTY_PLANE = 2
 TAPS = 7
-# From the upper left corner of a 3x3 square to the neighbours of its centre.
-NEIGHBOURS = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)]
 # The channels that a flood raises. As many after them hold the costs.
 FLOOD_LEVELS = 16
 # Activations are clipped here, so that seven bits can hold them.
@@ -83,7 +82,7 @@ def float_layers(
     planes: Tensor, floods: int, stem: Tensor, tower: Tensor, biases: Tensor
 ) -> Iterator[Tensor]:
     """Each layer's activations, before any flood, by position, channel, row and column."""
-    bits = planes[..., None] >> torch.arange(PLANES, device=planes.device) & 1
+    bits = planes[..., None] >> torch.arange(PLANES, dtype=planes.dtype, device=planes.device) & 1
     # The input has a ring round the board, which takes the place of padding.
     trunk = clip(convolve(bits.float().permute(0, 3, 1, 2), stem, biases[0], padding=0))
     yield trunk
@@ -91,7 +90,8 @@ def float_layers(
         inner = clip(convolve(trunk, tower[2 * block], biases[2 * block + 1]))
         yield inner
         if Shape(floods=floods).has_flood(block):
-            inner = flood(inner)
+            # A GPU would have to stop and tell whether a level still rises.
+            inner = flood(inner, rounds=None if inner.is_cpu else sum(inner.shape[2:]))
         trunk = clip(trunk + convolve(inner, tower[2 * block + 1], biases[2 * block + 2]))
         yield trunk
 
@@ -104,17 +104,21 @@ def convolve(inputs: Tensor, weights: Tensor, biases: Tensor, padding: int = 1) 
     return functional.conv2d(inputs, kernel, biases, padding=padding)
 
 
-def flood(inner: Tensor) -> Tensor:
-    """Raises each level to its highest neighbour's less its own cell's cost, until none rises."""
+def flood(inner: Tensor, rounds: int | None) -> Tensor:
+    """Raises each level to its highest neighbour's less its own cell's cost, until none rises.
+
+    With `rounds` a level travels no further than that many cells.
+    """
     levels, costs = inner[:, :FLOOD_LEVELS], inner[:, FLOOD_LEVELS : 2 * FLOOD_LEVELS]
-    height, width = inner.shape[2:]
-    while True:
-        ringed = functional.pad(levels, (1, 1, 1, 1))
-        around = [ringed[:, :, y : y + height, x : x + width] for y, x in NEIGHBOURS]
-        offers = torch.stack(around).max(0).values - costs
-        if not (offers > levels).any():
-            return torch.cat([levels, inner[:, FLOOD_LEVELS:]], 1)
-        levels = torch.where(offers > levels, offers, levels)
+    for _ in count() if rounds is None else range(rounds):
+        # A cell and its six neighbours are two squares of four.
+        squares = functional.max_pool2d(levels, 2, stride=1, padding=1)
+        offers = torch.maximum(squares[:, :, :-1, 1:], squares[:, :, 1:, :-1]) - costs
+        rises = offers > levels
+        if rounds is None and not rises.any():
+            break
+        levels = torch.where(rises, offers, levels)
+    return torch.cat([levels, inner[:, FLOOD_LEVELS:]], 1)
 
 
 def clip(activations: Tensor) -> Tensor:

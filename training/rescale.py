@@ -1,8 +1,6 @@
 """Writes a checkpoint whose channels each fill their seven bits, so that rounding costs less."""
 
 import argparse
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +8,9 @@ import torch
 from torch import Tensor
 
 from checkpoint import load_checkpoint, save_checkpoint
+from engine import BUILT_ENGINE, run_main
 from model import ACTIVATION_RANGE, FLOOD_LEVELS, TAPS, Network, float_layers
-from window import BUILT_ENGINE, Samples, read_commonest_size
+from window import Samples, read_commonest_size
 
 # The share of a channel's activations that stay below the clip.
 KEPT_SHARE = 0.999
@@ -55,14 +54,11 @@ def main() -> None:
     add("games", type=Path, help="a file of games to measure the channels on")
     add("--hein", type=Path, default=BUILT_ENGINE, help="the engine")
     arguments = parser.parse_args()
-    try:
-        network, progress = load_checkpoint(arguments.old)
-        positions = read_commonest_size(arguments.hein, arguments.games)
-        rescale(network, positions.pick(np.linspace(0, len(positions) - 1, POSITIONS, dtype=int)))
-        save_checkpoint(arguments.new, network, progress)
-    except (OSError, ValueError, subprocess.CalledProcessError) as error:
-        sys.exit(f"rescale.py: {error}")
+    network, progress = load_checkpoint(arguments.old)
+    positions = read_commonest_size(arguments.hein, arguments.games)
+    rescale(network, positions.pick(np.linspace(0, len(positions) - 1, POSITIONS, dtype=int)))
+    save_checkpoint(arguments.new, network, progress)
 
 
 if __name__ == "__main__":
-    main()
+    run_main(main)

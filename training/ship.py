@@ -14,8 +14,9 @@ import torch
 
 import export
 from checkpoint import load_checkpoint, save_checkpoint, write_whole
+from engine import BUILT_ENGINE, run_main
 from model import Network
-from window import BUILT_ENGINE, Samples, read_samples
+from window import Samples, read_samples
 
 ROOT = Path(__file__).resolve().parent.parent
 # A board for each width of bit set, and rectangles.
@@ -66,4 +67,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_main(main)

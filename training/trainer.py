@@ -1,6 +1,8 @@
 """Gradient steps, and the average of recent weights that plays."""
 
 import copy
+import logging
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,9 +11,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 import cpu_tower
-from checkpoint import Progress
+import export
+from checkpoint import Progress, save_checkpoint, write_whole
 from model import EMPTY_PLANE, Network
-from window import Samples
+from window import Samples, Window
 
 VALUE_WEIGHT = 1.5
 WEIGHT_DECAY = 0.03
@@ -39,11 +42,12 @@ def orthogonalized(matrices: Tensor) -> Tensor:
 
 
 class Trainer:
-    def __init__(self, network: Network, progress: Progress) -> None:
+    def __init__(self, network: Network, progress: Progress, may_compile: bool = True) -> None:
+        """Unless `may_compile` is off, a CPU gets the quick tower, which needs cargo."""
         on_gpu = torch.cuda.is_available()
         self.device = torch.device("cuda" if on_gpu else "cpu")
         self.use_bf16 = on_gpu and torch.cuda.is_bf16_supported()
-        self.use_cpu_tower = not on_gpu and cpu_tower.is_supported()
+        self.use_cpu_tower = may_compile and not on_gpu and cpu_tower.is_supported()
         self.network = network.to(self.device)
         self.average = copy.deepcopy(self.network)
         self.progress = progress
@@ -60,33 +64,63 @@ class Trainer:
         network.hidden.register_forward_pre_hook(self.follow_centre)
 
     def follow_centre(self, _layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        share = 1 / CENTRE_STEPS if self.centre.any() else 1.0
+        share = 1 / CENTRE_STEPS if self.progress.steps > self.first_step + 1 else 1.0
         self.centre.lerp_(inputs[0].detach().mean(0), share)
 
-    def losses(self, network: Network, batch: Samples) -> tuple[Tensor, Tensor]:
-        """How far the policy and the value are from their targets, as divergences."""
-        planes = batch.inputs().to(self.device)
+    def outputs(self, network: Network, planes: Tensor) -> tuple[Tensor, Tensor]:
+        """The logarithm of the policy, and the win's logit, for planes on the device."""
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.use_bf16):
             logits, win = network(planes, quick=self.use_cpu_tower)
         is_taken = planes[:, 1:-1, 1:-1].flatten(1) & 1 << EMPTY_PLANE == 0
-        log_policy = logits.masked_fill(is_taken, -1e4).log_softmax(1)
-        # A lost position has no policy: its row stays zero, and adds nothing to the loss.
-        weights = torch.from_numpy(batch.policies.astype(np.float32)).to(self.device)
-        policy = weights / weights.sum(1, keepdim=True).clamp(min=1)
-        win_rate = (torch.tensor(batch.values, device=self.device) + 1) / 2
-        value_loss = functional.binary_cross_entropy_with_logits(win, win_rate)
-        return (
-            functional.kl_div(log_policy, policy, reduction="batchmean"),
-            value_loss - functional.binary_cross_entropy(win_rate, win_rate),
-        )
+        return logits.masked_fill(is_taken, -1e4).log_softmax(1), win
 
-    def step(self, batch: Samples, rate: float) -> tuple[float, float]:
+    def targets(self, batch: Samples) -> tuple[Tensor, Tensor]:
+        """The policy and the win rate that the games give."""
+        weights = torch.from_numpy(batch.policies.astype(np.float32)).to(self.device)
+        # A lost position has no policy: its row stays zero, and adds nothing to the loss.
+        policy = weights / weights.sum(1, keepdim=True).clamp(min=1)
+        return policy, (torch.tensor(batch.values, device=self.device) + 1) / 2
+
+    def step(self, batch: Samples, rate: float, teacher: Network | None = None) -> Tensor:
+        """Moves towards the games' targets, or a teacher's outputs, with no wait for a GPU.
+
+        Returns how far the policy and the value were from them, as divergences.
+        """
         self.progress.steps += 1
-        policy_loss, value_loss = self.losses(self.network, batch)
+        planes = batch.inputs().to(self.device)
+        policy, win_rate = self.targets(batch)
+        if teacher:
+            with torch.no_grad():
+                log_policy, win = self.outputs(teacher, planes)
+            policy, win_rate = log_policy.exp(), win.sigmoid()
+        log_policy, win = self.outputs(self.network, planes)
+        policy_loss = functional.kl_div(log_policy, policy, reduction="batchmean")
+        value_loss = functional.binary_cross_entropy_with_logits(win, win_rate)
+        value_loss = value_loss - functional.binary_cross_entropy(win_rate, win_rate)
         self.network.zero_grad()
         torch.autograd.backward(policy_loss + VALUE_WEIGHT * value_loss)
         self.descend(rate * min(1.0, (self.progress.steps - self.first_step) / WARM_UP_STEPS))
-        return policy_loss.item(), value_loss.item()
+        return torch.stack([policy_loss, value_loss]).detach()
+
+    def learn(
+        self, window: Window, steps: int, batch: int, rate: float, teacher: Network | None = None
+    ) -> None:
+        if losses := [self.step(window.batch(batch), rate, teacher) for _ in range(steps)]:
+            shape, progress = self.network.shape, self.progress
+            logging.info(
+                "%s: %d positions, %d steps, %.2f core-hours; policy %.3f, value %.3f",
+                f"{shape.channels}x{shape.blocks}",
+                progress.positions,
+                progress.steps,
+                progress.core_seconds / 3600,
+                *torch.stack(losses).mean(0).tolist(),
+            )
+
+    def save(self, path: Path) -> None:
+        """Writes the playing network's checkpoint, and its file for the engine beside it."""
+        playing = copy.deepcopy(self.average).cpu()
+        save_checkpoint(path, playing, self.progress)
+        write_whole(path.with_suffix(".net"), export.encode(playing))
 
     @torch.no_grad()
     def descend(self, rate: float) -> None:

@@ -1,5 +1,6 @@
 """The newest positions of self-play, and batches drawn from them."""
 
+import os
 import struct
 import subprocess
 from collections import deque
@@ -11,7 +12,6 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-BUILT_ENGINE = Path(__file__).resolve().parent.parent / "target/release/hein"
 HEADER = b"HEIN-SMP" + struct.pack("<I", 1)
 # Planes 4 to 15 come in pairs, one for each of a colour's edges.
 NEAR_EDGE_PLANES = 0x5550
@@ -51,7 +51,7 @@ def joined(parts: list[Samples]) -> Samples:
 
 def read_samples(hein: Path, games: Path) -> list[Samples]:
     """The positions of a file of games, by size. The engine computes their planes."""
-    data = subprocess.run([hein, "samples", games], check=True, stdout=subprocess.PIPE).stdout
+    data = subprocess.check_output([hein.absolute(), "samples", games])
     if not data.startswith(HEADER):
         raise ValueError(f"{hein} writes samples in a version that this trainer does not read")
     blocks = []
@@ -86,6 +86,13 @@ class Window:
         self.blocks.extend(blocks)
         while self.blocks and len(self) - len(self.blocks[0]) >= capacity:
             self.blocks.popleft()
+
+    def refill(self, hein: Path, folder: Path, capacity: int) -> None:
+        """Reads the newest games in a folder, those brought from other machines included."""
+        for path in sorted(folder.rglob("*.games"), key=os.path.getmtime, reverse=True):
+            if len(self) >= capacity:
+                break
+            self.blocks.extendleft(read_samples(hein, path))
 
     def batch(self, count: int) -> Samples:
         """Positions of one size, each as likely as any other, and half of them turned."""

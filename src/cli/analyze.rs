@@ -45,6 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn analyze(args: &Args, engine: &mut Engine, chosen: &Chosen) -> anyhow::Result<()> {
     let (game, live) = (&chosen.game, live_text());
+    engine.check_book(game.position().size())?;
     let mut drawn = Instant::now();
     let report = engine.run(&Request::analysis(game.position()), |progress| {
         let is_due = !live.is_hidden() && drawn.elapsed() >= REDRAW_INTERVAL;
@@ -104,7 +105,7 @@ fn line(found: &Candidate) -> String {
     found.pv.iter().take(SHOWN_LINE_MOVES).map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }
 
-fn text(game: &Game, report: &Report, top: usize) -> String {
+pub fn text(game: &Game, report: &Report, top: usize) -> String {
     let mut board = Diagram::of_game(game);
     let mut table = String::new();
     for (rank, (found, rate, label)) in (1..).zip(shown(report, top)) {

@@ -54,6 +54,7 @@ struct KernelFigures {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut options = args.search.options()?;
+    options.book = None;
     if options.time == 0.0 && options.visits == 0 {
         options.time = SECONDS_A_POSITION;
     }
@@ -135,7 +136,7 @@ fn kernel_figures(
     options: &Options,
     position: &Position,
 ) -> anyhow::Result<KernelFigures> {
-    let (size, network) = (position.size(), options.load_network()?);
+    let (size, network) = (position.size(), options.load_networks()?.for_size(position.size()));
     let (geometry, board) = (Geometry::<2>::new(size), Board::from_position(position));
     let multiply_adds = (network.multiply_adds_per_cell() * size.area()) as f64;
     let kernel = network.form_of(kernel);

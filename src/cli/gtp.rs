@@ -25,9 +25,9 @@ pub struct Args {
     /// A file of commands to run first
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The board to start with
-    #[arg(long, alias = "boardsize", value_name = "N", default_value = "11")]
-    size: Size,
+    /// The board to start with [default: the book's, or 11]
+    #[arg(long, alias = "boardsize", value_name = "N")]
+    size: Option<Size>,
     #[command(flatten)]
     play: PlayArgs,
     #[command(flatten)]
@@ -36,7 +36,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engine = Engine::new(args.play.applied_to(Options::default())?)?;
-    *engine.game_mut() = Game::new(args.size);
+    let size = args.size.or(engine.book_size()).unwrap_or_default();
+    engine.check_book(size)?;
+    *engine.game_mut() = Game::new(size);
     // Stdout is buffered by line, but passes on at once what ends in a line end.
     let mut session =
         Session::new(engine, args.name, Inbox::open(io::stdin())?, Box::new(io::stdout()));

@@ -3,6 +3,7 @@
 mod allocator;
 mod analyze;
 mod bench;
+mod book;
 mod counters;
 mod gtp;
 mod interrupt;
@@ -45,6 +46,7 @@ enum Command {
     Review(review::Args),
     Solve(solve::Args),
     SwapMap(swap_map::Args),
+    Book(book::Args),
     Match(matches::Args),
     Selfplay(selfplay::Args),
     Samples(selfplay::SamplesArgs),
@@ -75,6 +77,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::SwapMap(args) => swap_map::run(args),
         Command::Show(args) => show::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Book(args) => book::run(args),
         Command::Match(args) => matches::run(args),
         Command::Selfplay(args) => selfplay::run(args),
         Command::Samples(args) => selfplay::write_samples(args),

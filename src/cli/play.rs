@@ -46,6 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let defaults = Options { swap: !args.no_swap, resign: !args.no_resign, ..Options::default() };
     let mut table =
         Table { engine: Engine::new(args.play.applied_to(defaults)?)?, human: args.color };
+    table.engine.check_book(args.size)?;
     *table.engine.game_mut() = Game::new(args.size);
     let mut inbox = Inbox::open(io::stdin())?;
     let sides = if args.color == Color::Black { "top to bottom" } else { "left to right" };

@@ -50,6 +50,7 @@ fn review(args: &Args, engine: &mut Engine, chosen: &Chosen) -> anyhow::Result<(
     // A link may show a position in mid-game, but it is the whole game that is reviewed.
     let whole = chosen.record.whole_game();
     let game = if args.record.moves.is_some() { &chosen.game } else { &whole };
+    engine.check_book(game.position().size())?;
     let swap_rule = args.swap || implies_swap_rule(&chosen.record, &whole);
     let review = review_game(engine, game, swap_rule, &mut counting_bar("moves"));
     if let Some(path) = &args.html {

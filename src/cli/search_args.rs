@@ -26,9 +26,12 @@ pub struct SearchArgs {
     /// What values a position: network or playout [default: network]
     #[arg(long, value_name = "KIND")]
     evaluator: Option<String>,
-    /// A network file to use in place of the built-in one
+    /// A network file to use in place of the built-in ones
     #[arg(long, value_name = "FILE")]
     net: Option<PathBuf>,
+    /// An opening book to play and analyse from
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
     /// Set any option; `hein options` lists them
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<String>,
@@ -58,7 +61,7 @@ impl SearchArgs {
             };
             options.set(name, value).map_err(|error| usage_error(format!("--{error}")))?;
         }
-        options.net = self.net.clone();
+        (options.net, options.book) = (self.net.clone(), self.book.clone());
         for setting in &self.settings {
             let (name, value) = setting
                 .split_once('=')

@@ -1,18 +1,36 @@
 //! `hein selfplay`, and `hein samples`, which hands its games to the trainer.
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use anyhow::Context;
 
 use super::output::{print_line, usage_error};
 use super::progress::counting_bar;
 use super::search_args::SearchArgs;
 use crate::engine::{Options, thread_pool};
 use crate::game::Size;
-use crate::selfplay::{GameFile, Player, Samples, read_games};
+use crate::net::Networks;
+use crate::selfplay::{
+    GameFile, Player, Samples, Settings, TrainingGame, ask_remote, check_settings, play_in_flight,
+    read_games,
+};
 use crate::store::{FileError, Shard};
 
+/// The options that change a game.
+const DECIDING_OPTIONS: [&str; 8] = [
+    "visits",
+    "evaluator",
+    "knowledge",
+    "examine_visits",
+    "connection_budget",
+    "exploration",
+    "first_play_reduction",
+    "policy_temperature",
+];
 const DEFAULT_VISITS: u64 = 64;
 /// Self-play has its own default, which stays when that of play is tuned.
 const EXPLORATION: f32 = 1.25;
@@ -35,6 +53,9 @@ pub struct Args {
     /// Play only part I of N
     #[arg(long, value_name = "I/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
+    /// Play N games at once on one thread, and ask for their evaluations on stdout and stdin
+    #[arg(long, value_name = "N")]
+    in_flight: Option<NonZeroU16>,
     #[command(flatten)]
     search: SearchArgs,
 }
@@ -48,35 +69,50 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if options.time > 0.0 || options.visits == 0 {
         return Err(usage_error("self-play is limited by --visits, not by --time"));
     }
-    let network = options.load_network()?;
-    std::fs::create_dir_all(&args.out).map_err(FileError::on("create", &args.out))?;
-    let shard = args.shard.to_string().replace('/', "-of-");
-    let path = args.out.join(format!("seed-{}-shard-{shard}.games", options.seed));
-    let (file, finished) = GameFile::open(&path)?;
+    if options.book.is_some() {
+        return Err(usage_error("self-play makes its own openings: drop --book"));
+    }
+    let largest = args.size.iter().copied().max_by_key(|size| size.area()).unwrap_or_default();
+    let threads = options.threads_that_fit(largest);
+    let players = args.in_flight.map_or(threads, |games| games.get().into());
+    if args.in_flight.is_some() && io::stdout().is_terminal() {
+        return Err(usage_error("--in-flight talks to a program: see training/gpu.py"));
+    }
+    let networks = options.load_networks()?;
+    let new_player = || Player {
+        search: options.new_search(&networks, options.table_bytes() / players),
+        scope: options.scope(),
+        sizes: args.size.clone(),
+        visits: options.visits,
+        seed: options.seed,
+    };
+    let settings = args.settings(&options, &networks);
+    let path = args.checked_path(options.seed, &settings)?;
+    let (file, finished) = GameFile::open(&path, &settings)?;
 
     let numbers = || args.shard.jobs(args.games);
     let (bar, total, done) =
         (counting_bar("games"), numbers().size_hint().0, AtomicUsize::new(finished.len()));
     let waiting = Mutex::new(numbers().filter(|number| !finished.contains(number)));
     let (file, failed) = (Mutex::new(file), AtomicBool::new(false));
-    let largest = args.size.iter().copied().max_by_key(|size| size.area()).unwrap_or_default();
-    let threads = options.threads_that_fit(largest);
-    let results = thread_pool(threads)?.broadcast(|_| -> anyhow::Result<()> {
-        let mut player = Player {
-            search: options.new_search(&network, options.table_bytes() / threads),
-            scope: options.scope(),
-            sizes: args.size.clone(),
-            visits: options.visits,
-            seed: options.seed,
-        };
-        let next_number = || waiting.lock().ok()?.next().filter(|_| !failed.load(Relaxed));
-        while let Some(number) = next_number() {
-            let game = player.play(number);
-            let Ok(mut file) = file.lock() else { break };
+    let next_number = || waiting.lock().ok()?.next().filter(|_| !failed.load(Relaxed));
+    let finish = |game: TrainingGame| -> anyhow::Result<()> {
+        if let Ok(mut file) = file.lock() {
             file.append(&game).inspect_err(|_| failed.store(true, Relaxed))?;
             bar(done.fetch_add(1, Relaxed) + 1, total);
         }
         Ok(())
+    };
+    if args.in_flight.is_some() {
+        let players = (0..players).map(|_| new_player()).collect();
+        let (output, input) = (&mut io::stdout().lock(), &mut io::stdin().lock());
+        return play_in_flight(players, &next_number, &finish, &mut |leaves| {
+            ask_remote(leaves, output, input).context("cannot get evaluations")
+        });
+    }
+    let results = thread_pool(threads)?.broadcast(|_| {
+        let mut player = new_player();
+        std::iter::from_fn(next_number).try_for_each(|number| finish(player.play(number)))
     });
     drop(bar);
     results.into_iter().collect::<anyhow::Result<()>>()?;
@@ -86,6 +122,38 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         all - finished.len(),
         path.display()
     ))?)
+}
+
+impl Args {
+    fn settings(&self, options: &Options, networks: &Networks) -> Settings {
+        let sizes: Vec<String> = self.size.iter().map(Size::to_string).collect();
+        let network = match networks {
+            Networks::Shipped => "default".to_owned(),
+            Networks::One(network) => format!("of checksum {:08x}", network.checksum),
+        };
+        let own = [
+            ("size", sizes.join(",")),
+            ("net", network),
+            ("shard", format!("I/{}", self.shard.count())),
+            ("in-flight", if self.in_flight.is_some() { "on" } else { "off" }.to_owned()),
+        ];
+        let named = DECIDING_OPTIONS.map(|name| (name, options.get(name).unwrap_or_default()));
+        Settings::new(own.into_iter().chain(named))
+    }
+
+    /// This shard's file, if the other shards of its seed have the same settings.
+    fn checked_path(&self, seed: u64, settings: &Settings) -> Result<PathBuf, FileError> {
+        std::fs::create_dir_all(&self.out).map_err(FileError::on("create", &self.out))?;
+        let (start, shard) = (format!("seed-{seed}-shard-"), self.shard.to_string());
+        let own = format!("{start}{}.games", shard.replace('/', "-of-"));
+        for entry in self.out.read_dir().map_err(FileError::on("read", &self.out))?.flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name != own && name.starts_with(&start) && name.ends_with(".games") {
+                check_settings(&entry.path(), settings)?;
+            }
+        }
+        Ok(self.out.join(own))
+    }
 }
 
 /// Write the positions of training games as the trainer's arrays
@@ -98,7 +166,7 @@ pub struct SamplesArgs {
 }
 
 pub fn write_samples(args: SamplesArgs) -> anyhow::Result<()> {
-    let mut stdout = std::io::stdout().lock();
+    let mut stdout = io::stdout().lock();
     if stdout.is_terminal() {
         return Err(usage_error("the samples are binary: send them to a file or a pipe"));
     }

@@ -55,6 +55,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if options.evaluator != Options::default().evaluator {
         return Err(usage_error("the solver orders its moves by the network: drop --evaluator"));
     }
+    if options.book.is_some() {
+        return Err(usage_error("the solver makes its own proofs: drop --book"));
+    }
     let mut engine = Engine::new(options)?;
     let request = if args.all { Request::winning_moves } else { Request::winner };
     args.record.for_each(|chosen| {

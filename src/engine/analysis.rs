@@ -8,6 +8,7 @@ use super::pace::Pace;
 use super::request::{Goal, Limits, Request, SolverUse};
 use super::tables::Tables;
 use super::{Options, Progress};
+use crate::book::Book;
 use crate::search::{Job, Report, RootView, Step};
 use crate::solver::{self, Wanted};
 
@@ -74,12 +75,18 @@ impl<'a> Analysis<'a> {
     pub(super) fn begin(
         tables: &'a mut Tables,
         options: &Options,
+        book: Option<&Book>,
         request: &Request,
         threads: usize,
     ) -> Analysis<'a> {
         let (position, limits) = (&request.position, request.limits(options));
-        let stage = match (position.winner(), request.goal) {
-            (Some(winner), _) => Stage::Done(Report::finished(position.to_move(), winner)),
+        // A search that runs until it is stopped is wanted for its own sake.
+        let is_limited = limits.time.is_some() || limits.visits.is_some();
+        let is_plain = matches!(request.goal, Goal::Search(_)) && request.restriction.is_none();
+        let finished = position.winner().map(|winner| Report::finished(position.to_move(), winner));
+        let known = finished.or_else(|| book.filter(|_| is_limited && is_plain)?.advice(position));
+        let stage = match (known, request.goal) {
+            (Some(report), _) => Stage::Done(report),
             (None, Goal::Solve(wanted)) => {
                 tables.begin_solving(request, wanted, limits.visits, threads);
                 Stage::Solving { deadline: limits.time }

@@ -1,19 +1,19 @@
 //! Answers requests: it owns the options, the network, the tables and the threads.
 
-use std::sync::Arc;
-
 use super::runner::Runner;
 use super::stopwatch::Stopwatch;
 use super::tables::Tables;
 use super::{Analysis, EngineError, Options, Request, Watch};
+use crate::book::Book;
 use crate::game::{Position, Size};
-use crate::net::Network;
+use crate::net::Networks;
 use crate::search::{Report, Restriction};
 
 pub(super) struct Analyst {
     pub options: Options,
     pub tables: Tables,
-    network: Arc<Network>,
+    pub book: Option<Book>,
+    networks: Networks,
     /// What the options ask for. The runner may have more, for a request that names its own.
     threads: usize,
     runner: Runner,
@@ -21,10 +21,10 @@ pub(super) struct Analyst {
 
 impl Analyst {
     pub fn new(options: Options) -> Result<Analyst, EngineError> {
-        let network = options.load_network()?;
+        let networks = options.load_networks()?;
         let runner = Runner::new(options.threads_that_fit(Size::SMALLEST))?;
-        let (tables, threads) = (Tables::new(&options, &network), options.thread_count());
-        Ok(Analyst { options, tables, network, threads, runner })
+        let (tables, threads) = (Tables::new(&options, &networks), options.thread_count());
+        Ok(Analyst { book: options.load_book()?, options, tables, networks, threads, runner })
     }
 
     /// On an error nothing changes.
@@ -32,11 +32,14 @@ impl Analyst {
         let mut options = self.options.clone();
         options.set(name, value)?;
         // The same name may stand for a newer file by now.
-        let network = if name == "net" { options.load_network()? } else { self.network.clone() };
+        let networks = if name == "net" { options.load_networks()? } else { self.networks.clone() };
         self.start_threads(&options)?;
+        if name == "book" {
+            self.book = options.load_book()?;
+        }
         let outdates_tables =
             name == "net" || options != self.options && !Options::keeps_the_tree(name);
-        (self.threads, self.options, self.network) = (options.thread_count(), options, network);
+        (self.threads, self.options, self.networks) = (options.thread_count(), options, networks);
         if outdates_tables {
             self.forget();
         }
@@ -52,13 +55,14 @@ impl Analyst {
     }
 
     pub fn forget(&mut self) {
-        self.tables = Tables::new(&self.options, &self.network);
+        self.tables = Tables::new(&self.options, &self.networks);
     }
 
     pub fn run(&mut self, request: &Request, watch: &mut Watch) -> Report {
         let stopwatch = Stopwatch::start();
         let threads = request.threads.unwrap_or(self.threads).min(self.runner.threads());
-        let mut analysis = Analysis::begin(&mut self.tables, &self.options, request, threads);
+        let Analyst { tables, options, book, .. } = self;
+        let mut analysis = Analysis::begin(tables, options, book.as_ref(), request, threads);
         self.runner.run(&mut analysis, &stopwatch, watch);
         analysis.finish()
     }
@@ -68,7 +72,7 @@ impl Analyst {
         if let Some(winner) = position.winner() {
             return Report::finished(position.to_move(), winner);
         }
-        let mut search = self.options.new_search(&self.network, 0);
+        let mut search = self.options.new_search(&self.networks, 0);
         let all = Restriction { cells: position.empty_cells().collect(), tries_each: false };
         search.set_position(position, Some(&all));
         search.view().report()

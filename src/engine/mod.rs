@@ -35,6 +35,7 @@ pub(crate) use request::{Limits, SolverUse};
 pub(crate) use runner::thread_pool;
 pub use solution::Solution;
 
+use crate::book::Book;
 use crate::game::{Game, Move, Position, Size};
 use crate::search::Report;
 use analyst::Analyst;
@@ -142,7 +143,8 @@ impl Engine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn begin(&mut self, request: &Request) -> Analysis<'_> {
-        Analysis::begin(&mut self.analyst.tables, &self.analyst.options, request, 1)
+        let Analyst { tables, options, book, .. } = &mut self.analyst;
+        Analysis::begin(tables, options, book.as_ref(), request, 1)
     }
 
     /// Searches the game's position within the options `time` and `visits`, at full strength.
@@ -206,6 +208,21 @@ impl Engine {
         let Options { ponder, reuse_tree, level, .. } = *self.options();
         if ponder && reuse_tree && level == STRONGEST_LEVEL {
             self.run(&Request::search(self.game.position(), SolverUse::NONE).unlimited(), watch);
+        }
+    }
+
+    pub(crate) fn book_size(&self) -> Option<Size> {
+        self.analyst.book.as_ref().map(Book::size)
+    }
+
+    /// Refuses a book for another board.
+    pub(crate) fn check_book(&self, size: Size) -> Result<(), EngineError> {
+        match (self.book_size().filter(|&own| own != size), &self.options().book) {
+            (Some(own), Some(path)) => {
+                let path = path.display();
+                Err(EngineError::new(format!("the book {path} is for {own}, not for {size}")))
+            }
+            _ => Ok(()),
         }
     }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::option_kinds::{FileName, Kind, OneOf, Switch};
 use super::{EngineError, SolverUse};
+use crate::book::Book;
 use crate::eval::Recipe;
 use crate::knowledge::DEFAULT_WORK_BUDGET;
-use crate::net::Network;
+use crate::net::{Network, Networks};
 use crate::search::{Scope, Search, Settings};
 use crate::store::read_at_most;
 
@@ -100,7 +101,9 @@ options! {
         OneOf(&[("network", EvaluatorKind::Network), ("playout", EvaluatorKind::Playout)]),
         "What values a position: the network, or random playouts with no learned weights.";
     net: Option<PathBuf> = None, FileName,
-        "A network file to use in place of the one that is compiled in.";
+        "A network file to use in place of those that are compiled in.";
+    book: Option<PathBuf> = None, FileName,
+        "An opening book, which answers for the positions that it holds.";
     level: u8 = STRONGEST_LEVEL, 1..=STRONGEST_LEVEL,
         "Playing strength, from a beginner's opponent to full strength.";
     swap: bool = false, Switch,
@@ -137,7 +140,8 @@ options! {
 }
 
 /// The options that can change under a tree and leave it valid.
-const KEEPING_THE_TREE: [&str; 10] = [
+const KEEPING_THE_TREE: [&str; 11] = [
+    "book",
     "time",
     "visits",
     "level",
@@ -171,28 +175,32 @@ impl Options {
         self.memory.saturating_mul(1 << 20)
     }
 
-    pub(crate) fn load_network(&self) -> Result<Arc<Network>, EngineError> {
+    pub(crate) fn load_networks(&self) -> Result<Networks, EngineError> {
         let Some(path) = &self.net else {
-            return Ok(Network::shipped());
+            return Ok(Networks::Shipped);
         };
         let network =
             read_at_most(path, Network::MAX_BYTES, "read the network").and_then(|bytes| {
                 Network::decode(&bytes).map_err(|cause| cause.in_file("use the network", path))
             });
-        network.map(Arc::new).map_err(EngineError::new)
+        network.map(|network| Networks::One(Arc::new(network))).map_err(EngineError::new)
     }
 
-    pub(crate) fn new_search(&self, network: &Arc<Network>, bytes: usize) -> Search {
-        Search::new(self.recipe(network).into_factory(), self.search_settings(), bytes)
+    pub(super) fn load_book(&self) -> Result<Option<Book>, EngineError> {
+        self.book.as_deref().map(Book::read).transpose().map_err(EngineError::new)
+    }
+
+    pub(crate) fn new_search(&self, networks: &Networks, bytes: usize) -> Search {
+        Search::new(self.recipe(networks).into_factory(), self.search_settings(), bytes)
     }
 
     pub(crate) fn scope(&self) -> Scope {
         if self.knowledge { Scope::Pruned } else { Scope::Tactical }
     }
 
-    fn recipe(&self, network: &Arc<Network>) -> Recipe {
+    fn recipe(&self, networks: &Networks) -> Recipe {
         Recipe {
-            network: (self.evaluator == EvaluatorKind::Network).then(|| network.clone()),
+            networks: (self.evaluator == EvaluatorKind::Network).then(|| networks.clone()),
             connection_budget: self.connection_budget,
             seed: self.seed,
         }

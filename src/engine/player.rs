@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rand::SeedableRng;
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::analyst::Analyst;
@@ -13,6 +13,7 @@ use super::levels::Level;
 use super::request::Goal;
 use super::stopwatch::Stopwatch;
 use super::{ClockUse, Clocks, Limits, Options, Request, Watch};
+use crate::book::Book;
 use crate::game::{Cell, Color, Game, Move, Position};
 use crate::search::Report;
 
@@ -89,6 +90,10 @@ fn choose_within(
     let (size, stones) = (position.size(), position.stone_count());
     let swap_rule = options.swap && size.is_square();
     if swap_rule && stones == 0 && position.to_move() == Color::Black {
+        let book = analyst.book.as_ref().filter(|book| level.is_none() && book.size() == size);
+        if let Some(&cell) = book.map(Book::even_first_moves).unwrap_or_default().choose(random) {
+            return cell.into();
+        }
         let mut cells: Vec<Cell> = size.cells().collect();
         cells.shuffle(random);
         // Of two cells that a half turn exchanges, one is enough.

@@ -1,12 +1,10 @@
 //! What an engine keeps from one analysis to the next, and how its memory is shared out.
 
-use std::sync::Arc;
-
 use super::Options;
 use super::request::{Goal, Request};
 use crate::eval::Recipe;
 use crate::game::{Cell, Color, Position, Size, mix};
-use crate::net::Network;
+use crate::net::Networks;
 use crate::search::{Scope, Search};
 use crate::solver::{Solver, Task, Wanted};
 
@@ -51,11 +49,11 @@ impl Options {
 }
 
 impl Tables {
-    pub fn new(options: &Options, network: &Arc<Network>) -> Tables {
+    pub fn new(options: &Options, networks: &Networks) -> Tables {
         let solver_bytes = options.table_bytes() / SOLVER_SHARE;
         Tables {
-            search: options.new_search(network, options.table_bytes() - solver_bytes),
-            solver: Solver::new(network.clone()),
+            search: options.new_search(networks, options.table_bytes() - solver_bytes),
+            solver: Solver::new(networks.clone()),
             last_proof: None,
             scope: options.scope(),
             weak_searches: 0,

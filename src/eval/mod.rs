@@ -4,20 +4,19 @@
 mod network;
 mod playout;
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::board::{Bits, Board, Geometry, with_words};
 use crate::game::{Position, Size, mix};
 use crate::knowledge::{CONNECTION_BYTES, Knowledge, Verdict};
-use crate::net::{Inference, Network, Output};
+use crate::net::{Inference, Networks, Output};
 use crate::search::{Evaluator, EvaluatorFactory, Examined, Outcome, Scope, score_of};
 
 /// What an evaluator is made from.
 #[derive(Clone)]
 pub(crate) struct Recipe {
     /// `None` for the playout evaluator.
-    pub network: Option<Arc<Network>>,
+    pub networks: Option<Networks>,
     /// The work that one search for connections may do.
     pub connection_budget: u32,
     pub seed: u64,
@@ -35,8 +34,8 @@ impl Recipe {
 
     fn make<const N: usize>(&self, size: Size) -> Box<dyn Evaluator> {
         let geometry = Geometry::<N>::new(size);
-        let guesser: Box<dyn Guesser<N>> = match &self.network {
-            Some(network) => Box::new(Inference::new(network.clone(), size)),
+        let guesser: Box<dyn Guesser<N>> = match &self.networks {
+            Some(networks) => Box::new(Inference::new(networks.for_size(size), size)),
             None => Box::new(playout::Playouts::new(size)),
         };
         Box::new(HexEvaluator {

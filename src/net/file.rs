@@ -52,7 +52,7 @@ impl Network {
         if !reader.0.is_empty() {
             return Err(FormatError::Damaged("it is longer than its shape"));
         }
-        Ok(Network { stem, tower, heads })
+        Ok(Network { stem, tower, heads, checksum: u32::from_le_bytes(*checksum) })
     }
 }
 

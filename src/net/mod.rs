@@ -9,14 +9,14 @@ mod flood;
 mod heads;
 mod inference;
 mod kernels;
+mod shipped;
 #[cfg(test)]
 mod tests;
-
-use std::sync::{Arc, LazyLock};
 
 pub(crate) use features::input_planes;
 pub(crate) use inference::{Inference, Output};
 pub(crate) use kernels::Kernel;
+pub(crate) use shipped::Networks;
 
 /// The weights of one network.
 pub(crate) struct Network {
@@ -24,6 +24,8 @@ pub(crate) struct Network {
     stem: kernels::Convolution,
     tower: Vec<Block>,
     heads: heads::Heads,
+    /// That of its file.
+    pub checksum: u32,
 }
 
 /// A residual block.
@@ -34,14 +36,6 @@ struct Block {
 }
 
 impl Network {
-    /// The network that is compiled in.
-    pub fn shipped() -> Arc<Network> {
-        static SHIPPED: LazyLock<Arc<Network>> = LazyLock::new(|| {
-            Arc::new(Network::decode(include_bytes!("shipped.net")).expect("the tests load it"))
-        });
-        SHIPPED.clone()
-    }
-
     /// The multiply-adds of the convolutions, for each cell of the board.
     pub fn multiply_adds_per_cell(&self) -> usize {
         self.tower_layers().chain([&self.stem]).map(kernels::Convolution::weight_count).sum()

@@ -1,14 +1,11 @@
-//! The file of training games (docs/formats.md). Games are appended one at a time, each with its
-//! length and a checksum, so that a kill costs at most the game that was being written.
+//! The file of training games (docs/formats.md): a log with a record for each game.
 
 use std::collections::HashSet;
-use std::fs::{File, TryLockError};
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{Ply, TrainingGame};
+use super::{Ply, Settings, TrainingGame};
 use crate::game::{Cell, Color, Position, Size};
-use crate::store::{ByteReader, FileError, Format, FormatError};
+use crate::store::{ByteReader, FileError, Format, FormatError, Log};
 
 const FORMAT: Format = Format { name: "training games", magic: *b"HEIN-GMS", version: 1 };
 const VALUE_STEPS: f32 = i16::MAX as f32;
@@ -16,92 +13,53 @@ const PROBABILITY_STEPS: f32 = u16::MAX as f32;
 
 /// A file that is open for more games.
 pub(crate) struct GameFile {
-    file: File,
-    path: PathBuf,
-    length: u64,
+    log: Log,
+    /// The settings, until a game in the file carries them.
+    unwritten: Option<Settings>,
 }
 
 impl GameFile {
-    /// Opens or starts a file, and returns it with the numbers of the games that it holds.
-    pub fn open(path: &Path) -> Result<(GameFile, HashSet<u64>), FileError> {
-        let failed = || FileError::on("write", path);
-        let mut file =
-            File::options().read(true).append(true).create(true).open(path).map_err(failed())?;
-        // Some network file systems cannot lock, which is no reason to stop.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(failed()(std::io::Error::other("another process is writing it")));
-        }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(failed())?;
-        let mut numbers = HashSet::new();
-        let length = decode(path, &bytes, |game| _ = numbers.insert(game.number))? as u64;
-        file.set_len(length).map_err(failed())?;
-        let mut opened = GameFile { file, path: path.to_owned(), length };
-        if length == 0 {
-            opened.write(&FORMAT.header())?;
-        }
-        Ok((opened, numbers))
+    /// Opens or starts a file, and returns it with the numbers of the games that it holds. One
+    /// whose games had other settings is refused.
+    pub fn open(path: &Path, settings: &Settings) -> Result<(GameFile, HashSet<u64>), FileError> {
+        let (mut numbers, mut unwritten) = (HashSet::new(), Some(settings.clone()));
+        let log = Log::open(path, &FORMAT, &mut |mut record| {
+            numbers.insert(decode_game(&mut record)?.number);
+            unwritten.take_if(|_| !record.0.is_empty());
+            settings.check(record.0)
+        })?;
+        Ok((GameFile { log, unwritten }, numbers))
     }
 
     pub fn append(&mut self, game: &TrainingGame) -> Result<(), FileError> {
-        self.write(&frame(&encode_game(game)))
-    }
-
-    fn write(&mut self, bytes: &[u8]) -> Result<(), FileError> {
-        if let Err(cause) = self.file.write_all(bytes) {
-            // Readers skip a torn game, so nothing is lost if this fails as well.
-            let _ = self.file.set_len(self.length);
-            return Err(FileError::on("write", &self.path)(cause));
-        }
-        self.length += bytes.len() as u64;
+        let settings = self.unwritten.as_ref().map_or(&[][..], Settings::bytes);
+        self.log.append(&[&encode_game(game), settings].concat())?;
+        self.unwritten = None;
         Ok(())
     }
 }
 
+/// Refuses a file whose games had other settings.
+pub(crate) fn check_settings(path: &Path, settings: &Settings) -> Result<(), FileError> {
+    read(path, "add to the games beside", |_, stored| settings.check(stored))
+}
+
 /// Hands each whole game of a file to `take`.
-pub(crate) fn read_games(path: &Path, take: impl FnMut(TrainingGame)) -> Result<(), FileError> {
-    let bytes = std::fs::read(path).map_err(FileError::on("read", path))?;
-    decode(path, &bytes, take).map(drop)
+pub(crate) fn read_games(path: &Path, mut take: impl FnMut(TrainingGame)) -> Result<(), FileError> {
+    read(path, "use the games in", |game, _| {
+        take(game);
+        Ok(())
+    })
 }
 
-/// Returns the length of the whole part: a torn last game is left out.
-fn decode(
+fn read(
     path: &Path,
-    bytes: &[u8],
-    mut take: impl FnMut(TrainingGame),
-) -> Result<usize, FileError> {
-    let refuse = |cause: FormatError| cause.in_file("use the games in", path);
-    if bytes.is_empty() {
-        return Ok(0);
-    }
-    let (_, mut reader) = FORMAT.open(bytes).map_err(refuse)?;
-    loop {
-        let whole = bytes.len() - reader.0.len();
-        match next_body(&mut reader) {
-            Ok(body) => take(decode_game(body).map_err(refuse)?),
-            Err(FormatError::CutOff) => return Ok(whole),
-            Err(cause) => return Err(refuse(cause)),
-        }
-    }
-}
-
-/// A game's bytes with their length and checksum before them.
-pub(crate) fn frame(body: &[u8]) -> Vec<u8> {
-    let length = body.len() as u32;
-    [[length, !length, crc32fast::hash(body)].map(u32::to_le_bytes).as_flattened(), body].concat()
-}
-
-fn next_body<'a>(reader: &mut ByteReader<'a>) -> Result<ByteReader<'a>, FormatError> {
-    let frame = reader.numbers(3, u32::from_le_bytes)?;
-    // Without this check a damaged length would pass for a torn end, and cost the games after it.
-    if frame[0] != !frame[1] {
-        return Err(FormatError::Damaged("the length of a game is wrong"));
-    }
-    let body = reader.bytes(frame[0] as usize)?;
-    if crc32fast::hash(body) != frame[2] {
-        return Err(FormatError::Damaged("the checksum of a game does not match"));
-    }
-    Ok(ByteReader(body))
+    action: &'static str,
+    mut take: impl FnMut(TrainingGame, &[u8]) -> Result<(), FormatError>,
+) -> Result<(), FileError> {
+    let bytes = std::fs::read(path).map_err(FileError::on("read", path))?;
+    let read = FORMAT.read_log(&bytes, &mut |mut record| take(decode_game(&mut record)?, record.0));
+    read.map(drop).map_err(|cause| cause.in_file(action, path))
 }
 
 fn encode_game(game: &TrainingGame) -> Vec<u8> {
@@ -131,7 +89,7 @@ fn encode_game(game: &TrainingGame) -> Vec<u8> {
         .collect()
 }
 
-fn decode_game(mut reader: ByteReader) -> Result<TrainingGame, FormatError> {
+fn decode_game(reader: &mut ByteReader) -> Result<TrainingGame, FormatError> {
     const ILLEGAL: FormatError = FormatError::Damaged("a game breaks the rules");
     let number = reader.number(u64::from_le_bytes)?;
     let mut word = || reader.number(u16::from_le_bytes);

@@ -5,6 +5,7 @@ use libm::{expf, logf};
 use rand::{Rng, RngExt};
 
 use super::Ply;
+use super::flight::{Evaluation, Mailbox, ask};
 use crate::search::{RootMove, RootView, Search};
 
 /// Values count for more against logits as the visits grow, from this start and at this rate.
@@ -14,7 +15,12 @@ const VALUE_SCALE: f32 = 0.12;
 const LEAST_PROBABILITY: f32 = 0.0005;
 
 /// Searches the prepared root with about `visits` visits, and picks a move.
-pub(super) fn search_root(search: &mut Search, visits: u64, random: &mut impl Rng) -> Ply {
+pub(super) async fn search_root(
+    search: &mut Search,
+    mailbox: Option<&Mailbox>,
+    visits: u64,
+    random: &mut impl Rng,
+) -> Ply {
     let moves: Vec<RootMove> = search.view().moves().collect();
     let noise: Vec<f32> =
         moves.iter().map(|_| -logf(-logf(random.random_range(1e-9..1.0f32)))).collect();
@@ -32,7 +38,8 @@ pub(super) fn search_root(search: &mut Search, visits: u64, random: &mut impl Rn
         for &index in &running {
             for _ in 0..each {
                 if search.choose_leaf(moves[index].cell) {
-                    search.take_evaluation(None);
+                    let answer = ask(search, mailbox).await;
+                    search.take_evaluation(answer.as_ref().map(Evaluation::output));
                 }
             }
         }

@@ -1,18 +1,22 @@
 //! Training games: playing them, storing them, and turning them into the trainer's samples.
 
 mod file;
+mod flight;
 mod gumbel;
 mod opening;
 mod player;
+mod remote;
 mod samples;
+mod settings;
 #[cfg(test)]
 mod tests;
 
-#[cfg(any(fuzzing, test))]
-pub(crate) use file::frame;
-pub(crate) use file::{GameFile, read_games};
+pub(crate) use file::{GameFile, check_settings, read_games};
+pub(crate) use flight::{Evaluation, play_in_flight};
 pub(crate) use player::Player;
+pub(crate) use remote::ask_remote;
 pub(crate) use samples::Samples;
+pub(crate) use settings::Settings;
 
 use crate::game::{Cell, Color, Size};
 

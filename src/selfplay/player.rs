@@ -4,6 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::flight::{Evaluation, Mailbox, ask, poll};
 use super::gumbel::search_root;
 use super::opening::random_opening;
 use super::{Ply, TrainingGame};
@@ -29,12 +30,19 @@ pub(crate) struct Player {
 
 impl Player {
     pub fn play(&mut self, number: u64) -> TrainingGame {
+        poll(std::pin::pin!(self.play_by(number, None))).expect("only a mailbox is waited for")
+    }
+
+    /// The opening is always chosen by the search's own evaluator.
+    pub(super) async fn play_by(&mut self, number: u64, mailbox: Option<&Mailbox>) -> TrainingGame {
         let random = &mut Xoshiro256PlusPlus::seed_from_u64(mix(self.seed) ^ number);
         let size = self.sizes.choose(random).copied().unwrap_or_default();
         let plays_out = random.random_bool(PLAYED_OUT_SHARE);
         // A game must not depend on where its run was stopped, or on which shard plays it.
-        self.search.set_scope(self.scope, mix(mix(self.seed) ^ number));
+        let salt = mix(mix(self.seed) ^ number);
+        self.search.set_scope(self.scope, salt);
         let opening = random_opening(&mut self.search, size, random);
+        self.search.set_scope(self.scope, mix(salt));
         let mut position =
             opening.iter().fold(Position::new(size), |position, &cell| position.after(cell));
         let mut plies: Vec<_> = opening
@@ -45,16 +53,14 @@ impl Player {
         let mut decided_plies = 0;
         let winner = loop {
             if self.search.open_root(&position) {
-                self.search.take_root_evaluation(None);
+                let answer = ask(&self.search, mailbox).await;
+                self.search.take_root_evaluation(answer.as_ref().map(Evaluation::output));
             }
             self.search.set_position(&position, None);
             self.search.prepare();
             let is_decided = decided_plies >= 2;
-            let mut ply = search_root(
-                &mut self.search,
-                if is_decided { self.visits / 3 } else { self.visits },
-                random,
-            );
+            let visits = if is_decided { self.visits / 3 } else { self.visits };
+            let mut ply = search_root(&mut self.search, mailbox, visits, random).await;
             ply.is_sample = !is_decided || random.random_bool(DECIDED_SAMPLE_SHARE);
 
             let agrees = plies.last().is_some_and(|last| last.value * ply.value < 0.0);

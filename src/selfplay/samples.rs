@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::TrainingGame;
-use crate::game::{Color, Position, Size};
+use crate::game::{Cell, Color, Position, Size};
 use crate::net::input_planes;
 use crate::store::Format;
 
@@ -28,16 +28,14 @@ impl Samples {
         let mut position = Position::new(game.size);
         for (ply, target) in game.plies.iter().zip(value_targets(game)) {
             if ply.is_sample {
-                let is_white = position.to_move() == Color::White;
-                let seen = if is_white { position.mirrored() } else { position.clone() };
+                let seen = as_seen(&position);
                 let block = self.0.entry(seen.size()).or_default();
                 block.planes.extend(input_planes(&seen));
                 block.values.push(target);
                 let start = block.policies.len();
                 block.policies.resize(start + game.size.area(), 0);
                 for &(cell, probability) in &ply.policy {
-                    let index = seen.size().index(if is_white { cell.mirrored() } else { cell });
-                    block.policies[start + index] =
+                    block.policies[start + seen_index(&position, cell)] =
                         (probability * f32::from(u16::MAX)).round() as u16;
                 }
             }
@@ -48,11 +46,7 @@ impl Samples {
     pub fn encode(&self) -> Vec<u8> {
         let mut bytes = FORMAT.header();
         for (size, block) in &self.0 {
-            bytes.extend(
-                [size.width(), size.height(), block.values.len()]
-                    .iter()
-                    .flat_map(|&count| (count as u32).to_le_bytes()),
-            );
+            bytes.extend(shape_bytes(*size, block.values.len()));
             bytes.extend(
                 block.planes.iter().chain(&block.policies).flat_map(|word| word.to_le_bytes()),
             );
@@ -60,6 +54,23 @@ impl Samples {
         }
         bytes
     }
+}
+
+/// A position as the trainer sees it: with a mover who joins top to bottom.
+pub(super) fn as_seen(position: &Position) -> Position {
+    if position.to_move() == Color::White { position.mirrored() } else { position.clone() }
+}
+
+/// Where a cell of a position lies in [`as_seen`].
+pub(super) fn seen_index(position: &Position, cell: Cell) -> usize {
+    match position.to_move() {
+        Color::Black => position.size().index(cell),
+        Color::White => position.size().mirrored().index(cell.mirrored()),
+    }
+}
+
+pub(super) fn shape_bytes(size: Size, positions: usize) -> impl Iterator<Item = u8> {
+    [size.width(), size.height(), positions].into_iter().flat_map(|it| (it as u32).to_le_bytes())
 }
 
 /// The result mixed backwards with the searches' values: less noisy than the one, and less biased

@@ -1,19 +1,24 @@
 use std::path::Path;
 
 use super::*;
+use crate::board::{Board, Geometry};
 use crate::engine::Options;
-use crate::game::Position;
-use crate::net::Network;
+use crate::game::{Position, mix};
+use crate::net::{Inference, Networks};
 
-fn games(sizes: &[&str], count: u64) -> Vec<TrainingGame> {
+fn player(sizes: &[&str]) -> Player {
     let options = Options::default();
-    let mut player = Player {
-        search: options.new_search(&Network::shipped(), 1 << 20),
+    Player {
+        search: options.new_search(&Networks::Shipped, 1 << 20),
         scope: options.scope(),
         sizes: sizes.iter().map(|size| size.parse().unwrap()).collect(),
         visits: 16,
         seed: 1,
-    };
+    }
+}
+
+fn games(sizes: &[&str], count: u64) -> Vec<TrainingGame> {
+    let mut player = player(sizes);
     (0..count).map(|number| player.play(number)).collect()
 }
 
@@ -24,7 +29,7 @@ fn stored(path: &Path) -> Result<Vec<TrainingGame>, String> {
 }
 
 fn write(path: &Path, games: &[TrainingGame]) {
-    let (mut file, _) = GameFile::open(path).unwrap();
+    let (mut file, _) = GameFile::open(path, &Settings::default()).unwrap();
     games.iter().for_each(|game| file.append(game).unwrap());
 }
 
@@ -95,6 +100,69 @@ fn a_file_cut_anywhere_loses_only_its_last_game_and_goes_on() {
 }
 
 #[test]
+fn a_tail_of_zeros_loses_only_the_games_that_it_reaches() {
+    let (folder, games) = (tempfile::tempdir().unwrap(), games(&["5"], 3));
+    let path = folder.path().join("a.games");
+    let ends = games.chunks(1).map(|game| {
+        write(&path, game);
+        std::fs::read(&path).unwrap()
+    });
+    let stages: Vec<Vec<u8>> = ends.collect();
+    for written in (12..=stages[2].len()).chain([0]) {
+        let mut bytes = stages[2][..written].to_vec();
+        bytes.resize(stages[2].len().max(written + 9), 0);
+        std::fs::write(&path, &bytes).unwrap();
+        let kept = stages.iter().filter(|stage| bytes.starts_with(stage)).count();
+        assert_eq!(stored(&path).unwrap().len(), kept);
+        write(&path, &games[kept..]);
+        assert_eq!(std::fs::read(&path).unwrap(), stages[2]);
+    }
+}
+
+#[test]
+fn games_in_flight_are_those_played_one_by_one() {
+    let sizes = ["7", "6x8"];
+    let (numbers, played) = (std::cell::RefCell::new(0..12), std::cell::RefCell::new(Vec::new()));
+    let mut largest_batch = 0;
+    let evaluate = |leaf: &Position| {
+        let (geometry, board) = (Geometry::<2>::new(leaf.size()), Board::from_position(leaf));
+        let mut inference = Inference::new(Networks::Shipped.for_size(leaf.size()), leaf.size());
+        let is_turned = mix(board.key(&geometry)) & 1 == 1;
+        let output = inference.evaluate_turned(&geometry, &board, is_turned);
+        Evaluation { value: output.value, logits: output.logits.to_vec() }
+    };
+    let result: Result<(), ()> = play_in_flight(
+        (0..5).map(|_| player(&sizes)).collect(),
+        &|| numbers.borrow_mut().next(),
+        &|game| {
+            played.borrow_mut().push(game);
+            Ok(())
+        },
+        &mut |leaves| {
+            largest_batch = largest_batch.max(leaves.len());
+            Ok(leaves.iter().map(evaluate).collect())
+        },
+    );
+    let mut played = played.into_inner();
+    played.sort_by_key(|game| game.number);
+    assert_eq!((result, largest_batch), (Ok(()), 5));
+    assert_eq!(played, games(&sizes, 12));
+}
+
+#[test]
+fn a_remote_network_answers_from_the_movers_side_in_order_of_shape() {
+    let black = Position::new("3x2".parse().unwrap());
+    let leaves = [black.clone(), black.after("a1".parse().unwrap())];
+    let floats = [[0.5f32, 0., 1., 2., 3., 4., 5.], [-0.5, 10., 11., 12., 13., 14., 15.]];
+    let reply: Vec<u8> = floats.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
+    let answers = ask_remote(&leaves, &mut Vec::new(), &mut &reply[..]).unwrap();
+    assert_eq!((answers[0].value, &answers[0].logits[..]), (-0.5, &floats[1][1..]));
+    assert_eq!((answers[1].value, &answers[1].logits[..]), (0.5, &[0., 2., 4., 1., 3., 5.][..]));
+    assert!(ask_remote(&leaves, &mut Vec::new(), &mut &reply[..20]).is_err());
+    assert!(ask_remote(&leaves, &mut Vec::new(), &mut &[0xff; 56][..]).is_err());
+}
+
+#[test]
 fn any_changed_byte_is_refused_by_name_and_the_file_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.games");
@@ -105,7 +173,7 @@ fn any_changed_byte_is_refused_by_name_and_the_file_left_alone() {
         damaged[place] ^= 0x40;
         std::fs::write(&path, &damaged).unwrap();
         assert!(stored(&path).unwrap_err().contains("a.games"));
-        assert!(GameFile::open(&path).is_err());
+        assert!(GameFile::open(&path, &Settings::default()).is_err());
         assert_eq!(std::fs::read(&path).unwrap(), damaged);
     }
 }

@@ -12,11 +12,9 @@ mod shared;
 mod table;
 mod worker;
 
-use std::sync::Arc;
-
 use crate::board::with_words;
 use crate::game::{Cell, Position, Size};
-use crate::net::Network;
+use crate::net::Networks;
 use crate::search::{Job, Report};
 use run::Run;
 use table::Table;
@@ -54,7 +52,7 @@ pub(crate) type Standing<'a> = Box<dyn Fn() -> Report + 'a>;
 /// A solver that keeps its proofs from one solve to the next. A solve is [`Solver::begin`], rounds
 /// of [`Solver::jobs`] and [`Solver::end_round`], and [`Solver::finish`].
 pub(crate) struct Solver {
-    network: Arc<Network>,
+    networks: Networks,
     /// A board that needs another word count replaces the state.
     words: usize,
     state: AnyState,
@@ -102,8 +100,8 @@ fn fixed_bytes(size: Size) -> usize {
 }
 
 impl Solver {
-    pub fn new(network: Arc<Network>) -> Solver {
-        Solver { network, words: 1, state: AnyState::Words1(State::new()) }
+    pub fn new(networks: Networks) -> Solver {
+        Solver { networks, words: 1, state: AnyState::Words1(State::new()) }
     }
 
     /// The scratch space with which this many threads are quickest.
@@ -134,7 +132,7 @@ impl Solver {
         let lists = (task.scratch_bytes / threads).saturating_sub(fixed);
         let lists = lists.clamp(LEAST_LIST_BYTES, MOST_LIST_BYTES);
         with_state!(&mut self.state, state => {
-            state.run = Some(Box::new(Run::new(task, &self.network, threads, lists)));
+            state.run = Some(Box::new(Run::new(task, &self.networks.for_size(size), threads, lists)));
         });
     }
 

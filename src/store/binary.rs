@@ -15,6 +15,9 @@ pub(crate) enum FormatError {
     CutOff,
     #[error("it is damaged: {0}")]
     Damaged(&'static str),
+    /// The file is sound, but for another purpose.
+    #[error("{0}")]
+    Mismatch(String),
 }
 
 impl FormatError {

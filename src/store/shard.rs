@@ -11,6 +11,10 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Shard = Shard { number: 1, count: 1 };
 
+    pub fn count(self) -> u64 {
+        self.count
+    }
+
     /// This shard's jobs among `total` that are numbered from 0, in order.
     pub fn jobs(self, total: u64) -> impl Iterator<Item = u64> {
         (self.number - 1..total).step_by(self.count as usize)

@@ -88,3 +88,22 @@ fn a_foreign_file_is_refused_by_name() {
     run_in(".", "samples Cargo.toml", "")
         .fails_with(1, "Cargo.toml: it is not a hein training games file");
 }
+
+#[test]
+fn going_on_with_other_settings_is_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |flags: &str| run_in(&folder, &format!("selfplay --out games --seed 3 {flags}"), "");
+    run("--size 5 --visits 8 --games 2 --shard 1/2").text();
+    let network = format!("{}/tests/inputs/network/1.net", env!("CARGO_MANIFEST_DIR"));
+    for (flags, cause) in [
+        ("--size 6 --visits 8 --shard 1/2", "size 5x5, not 6x6"),
+        ("--size 5 --visits 9 --shard 2/2", "visits 8, not 9"),
+        ("--size 5 --visits 8 --shard 1/3", "shard I/2, not I/3"),
+        ("--size 5 --visits 8 --shard 1/2 --set exploration=2", "exploration 1.25, not 2"),
+        (&format!("--size 5 --visits 8 --shard 1/2 --net '{network}'"), "net default, not"),
+    ] {
+        run(flags).fails_with(1, cause);
+    }
+    run("--size 5 --visits 8 --games 4 --shard 1/2 --threads 2").text();
+    assert_eq!(game_numbers(&folder.path().join("games")), [0, 2]);
+}

@@ -1,4 +1,4 @@
-//! The tower's forward and backward passes for the trainer, which `cpu_tower.py` compiles and calls.
+//! The tower's forward and backward passes for the trainer, which `cpu_tower.py` builds and calls.
 //!
 //! It is several times quicker than PyTorch's convolutions on a CPU: it multiplies 16-bit numbers,
 //! has no unused taps, and takes two boards through all layers while they are in the cache.

@@ -10,6 +10,10 @@ use crate::render::Diagram;
 
 impl Session {
     pub(super) fn start_game(&mut self, game: Game) -> Reply {
+        // Clients pass through other sizes on their way, so this is no reason to refuse the board.
+        if let Err(refusal) = self.engine.check_book(game.position().size()) {
+            log::warn!("{refusal}, and is not used");
+        }
         *self.engine.game_mut() = game;
         self.after_own_move = None;
         self.engine.tell_clocks(ClockOrder::NewGame);

@@ -1,0 +1,28 @@
+//! The networks that are compiled in, and the choice of one for a board.
+
+use std::sync::{Arc, OnceLock};
+
+use super::Network;
+use crate::game::Size;
+
+/// Each with the largest area that it plays on.
+const BANDS: [(usize, &[u8]); 1] = [(usize::MAX, include_bytes!("shipped.net"))];
+
+#[derive(Clone)]
+pub(crate) enum Networks {
+    Shipped,
+    /// For every board.
+    One(Arc<Network>),
+}
+
+impl Networks {
+    pub fn for_size(&self, size: Size) -> Arc<Network> {
+        static DECODED: [OnceLock<Arc<Network>>; BANDS.len()] = [const { OnceLock::new() }; _];
+        if let Networks::One(network) = self {
+            return network.clone();
+        }
+        let band = BANDS.partition_point(|&(most, _)| most < size.area());
+        let decode = || Arc::new(Network::decode(BANDS[band].1).expect("the tests load it"));
+        DECODED[band].get_or_init(decode).clone()
+    }
+}
