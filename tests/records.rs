@@ -137,6 +137,81 @@ fn links_load() {
 }
 
 #[test]
+fn hexatas_games_load_with_their_size_and_variations() {
+    assert_positions(
+        "7,a2:sc3(d4)e5 => c3/b1 e5/black
+        7,a2:sc3(d4,f6)e5 => d4/b1/white
+        7,a2b3(c3d3(e3)(f3,))c4 => a2 f3/c3/white
+        7,,a2 => //black
+        7, => //black
+        hexworld.org/board/#5z1,a2 => a2//white
+        [our game](https://hexworld.org/board/#5,a2b3(c3)), and c4 was next => a2/b3/black",
+    );
+    assert_eq!(load("13,a2c3d4")["width"], 13);
+    assert!(
+        convert("7,a2:sc3(d4)e5", "sgf").replace('\n', "").ends_with("(;B[c3];W[e5])(;B[d4]))")
+    );
+    assert_eq!(load("1,a2\n2,c3\n"), load("a2 c3"));
+}
+
+#[test]
+fn hexwikis_diagrams_load() {
+    assert_positions(
+        r#"<hexboard size="5x5" contents="R c3 1:b4 B d2 E *:a5"/> => c3 b4/d2/white
+        <hexboard size="2x4" coords="hide" contents="R d1 B arrow(3):a2 S red:area(a1, b1)"> => d1/a2/black
+        See <hexboard contents='B 1:a1 R 2:b1 B 3:c1' size=3 /> there => b1/a1 c1/black
+        <hexboard size="3x3" contents="R a3--c1 E b2 B x:(a1 c3)"/> => c1 a3/a1 c3/black"#,
+    );
+    let diagram = "<hexboard size=\"5x5\"\n  contents=\"R 1:c3\n  B 2:d2 E *:a5\"\n  />";
+    assert_eq!(load(diagram)["moves"], serde_json::json!(["c3", "d2"]));
+    assert!(convert(diagram, "sgf").contains("LB[a5:*]"));
+}
+
+#[test]
+fn the_sgf_of_katahex_and_lizzieyzy_loads() {
+    assert_positions(
+        "(;FF[4]GM[1]SZ[5]PB[a]PW[b]RU[scoreAREAmaxmoves0]AB[ab];W[cd];B[]) => a2/c4/white
+        (;FF[4]GM[1]SZ[27]PB[a]PW[b]RU[TrompTaylor];B[Aa]) => aa1//white
+        (;FF[4]GM[1]SZ[5]KM[0]RU[default];B[ba]) => b1//white
+        (;KM[7.5]PW[]PB[]AP[Lizzie: yzy2.4.7]RE[]SZ[15:11]CA[UTF-8];B[cd];W[nj];B[pl]) => a2/e5/white
+        (;KM[7.5]SZ[57:39];B[55_37]) => s19//white
+        (;FF[4]EV[hex.ch.1]RU[LG]SZ[5]SO[http://www.littlegolem.com];W[ba]) => b1//white",
+    );
+    let labelled = convert("(;KM[0]SZ[15:11]LB[cd:A])", "sgf");
+    assert!(labelled.contains("SZ[5]LB[a2:A])"), "{labelled}");
+}
+
+#[test]
+fn every_game_of_a_mixed_input_is_read_or_reported() {
+    let widths = |input: &str, flags: &[&str]| {
+        let output = show(input, &[flags, &["--json"]].concat());
+        let games = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+        let widths: Vec<_> = games.map(|game| game.unwrap()["width"].as_u64().unwrap()).collect();
+        (widths, String::from_utf8(output.stderr).unwrap())
+    };
+    let link = "https://hexworld.org/board/#";
+    for (input, expected) in [
+        (format!("{link}9,a2 {link}7,b2c3"), &[9, 7][..]),
+        (format!("{link}9,a2,{link}7,b2c3\n#6,a1 #5,a1\n4,a1"), &[9, 7, 6, 5, 4]),
+        (format!("{link}9,a2\n(;GM[11]SZ[4]C[{link}8,a1]) <hexboard size=\"3x3\"/>"), &[9, 4, 3]),
+        ("Our game on 13x13\na2 c3".to_owned(), &[13]),
+    ] {
+        assert_eq!(widths(&input, &[]), (expected.to_vec(), String::new()), "{input}");
+    }
+    for input in
+        [format!("a2 c3\n{link}9,a2"), format!("{link}9,a2\n\na2 c3"), "(;SZ[9])\na2 c3".to_owned()]
+    {
+        let (read, message) = widths(&input, &[]);
+        assert!(read == [9] && message.contains("belong to no game"), "{input}: {message}");
+    }
+    let lists = convert(format!("{link}9,a2b3 {link}9,c4m1").replace("9,c", "13,c"), "moves");
+    let (read, warning) = widths(&lists, &[]);
+    assert!(read == [13] && warning.contains("--game-per-line"), "{warning}");
+    assert_eq!(widths(&lists, &["--game-per-line"]), (vec![11, 13], String::new()));
+    assert_eq!(widths("1. a2 c3\n2. d4 e5\n", &[]), (vec![11], String::new()));
+}
+
+#[test]
 fn move_lists_load() {
     assert_positions(
         "b1 swap c3 => c3/a2/white
@@ -209,6 +284,42 @@ fn a_broken_record_says_where_and_why() {
         ("http://trmph.com/hex/game/lg-1", "holds no moves"),
         ("<!doctype html><p>a1</p>", "a web page"),
         ("PK\x03\x04", "not a text file"),
+        (
+            "https://hexworld.org/board/#9, a2:se5",
+            "column 32: a blank or a line end breaks the link",
+        ),
+        ("#9,a2 c3 d4", "breaks the link"),
+        ("hexworld.org/board/#11,a2c1\n1d4e5", "line 2, column 1: a blank or a line end"),
+        ("13, a2c3d4", "breaks the link"),
+        ("hexworld.org/board/#9a2b3", "not a board size"),
+        ("9,a2,b3,c4", "a second comma"),
+        ("7,a2(b3", "cut off inside a variation"),
+        ("7,(b3)a2", "a variation needs a move"),
+        ("7,a2b3(a2)", "column 8: move 2: a2 is occupied"),
+        ("13 a2 c3", "move number 13"),
+        ("1. a2 2. c3 4. d4", "move number 4"),
+        ("1. a2 2. c3\n1. b2 2. d4", "--game-per-line"),
+        ("a2 c3\na2 d4", "--game-per-line"),
+        ("We began today with a2\nc3 d4", "mixes words and moves"),
+        (
+            "(;FF[4]EV[havannah.in.size4.1]SZ[4]SO[http://www.littlegolem.com];W[B1];B[C2])",
+            "Havannah",
+        ),
+        ("(;FF[4]EV[havannah.ch.1]RU[LG]SZ[4];W[B1])", "Havannah"),
+        ("(;FF[4]EV[null]SZ[4]SO[http://www.littlegolem.com];W[B1])", "Havannah"),
+        ("(;FF[4]EV[null]SZ[24]SO[http://www.littlegolem.com];b[ll];r[kk])", "TwixT"),
+        ("(;FF[4]EV[gomoku.ch.3.1.1]SZ[15]SO[http://www.littlegolem.com];B[hh])", "Gomoku"),
+        ("(;FF[4]EV[slither.mc.2020]SZ[9]SO[http://www.littlegolem.com];W[cc])", "slither"),
+        ("(;GM[1]SZ[9]KM[7]RU[koPOSITIONALscoreAREAtaxNONEsui1];B[cc])", "a Go game"),
+        ("(;KM[7.5]AP[Lizzie: yzy2.4.7]SZ[19];B[bb])", "a Go game"),
+        ("(;KM[7.5]AP[Lizzie: yzy2.4.7]SZ[15:11];B[aa])", "not a Hex cell"),
+        (r#"<hexboard size="3x3" contents="R d1"/>"#, "column 34: d1 is off the board"),
+        (r#"<hexboard size="3x3" contents="R a1--b3"/>"#, "straight line"),
+        (r#"<hexboard size="3x3" contents="R a1"#, "closing />"),
+        ("<hex>R5 C5 Va1</hex>", "<hexboard>"),
+        (r#"{"publicId": "1", "chat": "see hexworld.org/board/#5,a1"}"#, "PlayHex's JSON"),
+        (r#"{"game": "hex", "numplayers": 2, "stack": []}"#, "Abstract Play's JSON"),
+        (r#"["a1", "b2"]"#, "this is JSON"),
     ];
     for (record, expected) in cases {
         let message = failure(record);
@@ -255,4 +366,6 @@ fn a_small_file_cannot_claim_much_memory() {
     for record in [ranges, "pass ".repeat(100_001)] {
         assert!(failure(record).contains("the game is too large"));
     }
+    let bare = format!("(;GM[11]{}B[a1])", ";".repeat(5_000_000));
+    assert_eq!(convert(bare, "sgf").matches(';').count(), 2);
 }

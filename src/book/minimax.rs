@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::entry::{Entry, Searched, canonical, half_turned};
 use crate::game::{Cell, Position};
+use crate::search;
 
 pub(super) struct Node {
     pub entry: Entry,
@@ -62,7 +63,7 @@ fn parents(position: &Position, index: &HashMap<Position, usize>) -> Vec<(usize,
 impl Node {
     fn new(entry: Entry) -> Node {
         // A move with few visits is marked down, or minimax would pick the luckiest estimate.
-        let doubt = |found: &Searched| 0.5 / (found.visits.max(1) as f32).sqrt();
+        let doubt = |found: &Searched| search::doubt(found.visits) / 2.0;
         let best = entry.moves[0];
         let edge = |found: &Searched| {
             let wins = found.wins.or(entry.wins.filter(|&wins| !wins));

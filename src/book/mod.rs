@@ -74,6 +74,7 @@ impl Book {
                 prior: edge.prior,
                 proven: edge.wins.map(winner),
                 pv: self.line(position, cell),
+                pv_visits: Vec::new(),
             }
         };
         Some(Report {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::output::{print_json, print_line, use_color};
+use super::output::{has_reader, print_json, print_line, use_color};
 use super::progress::live_text;
 use super::record_args::{Chosen, RecordArgs};
 use super::search_args::SearchArgs;
@@ -40,6 +40,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engine = Engine::new(args.search.options()?)?;
+    args.svg.iter().try_for_each(|output| args.search.check_output(output))?;
     args.record.for_each_or_one(args.svg.as_slice(), |chosen| analyze(&args, &mut engine, &chosen))
 }
 
@@ -53,7 +54,7 @@ fn analyze(args: &Args, engine: &mut Engine, chosen: &Chosen) -> anyhow::Result<
             live.set_message(text(game, &report, args.top));
             drawn = Instant::now();
         }
-        true
+        args.svg.is_some() || has_reader()
     });
     drop(live);
     if let Some(path) = &args.svg {

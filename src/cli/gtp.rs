@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use anyhow::Context;
 
 use super::logging::LogArgs;
+use super::output::has_reader;
 use super::search_args::PlayArgs;
 use crate::engine::{Engine, Options};
 use crate::game::{Game, Size};
-use crate::gtp::{Inbox, Session, configure, serve};
+use crate::gtp::{Cells, Inbox, Session, configure, serve};
 use crate::store::FileError;
 
 pub const EXAMPLE: &str = "Examples:\n  hexgui -program \"hein --swap\"\n  printf 'play b f6\\ngenmove w\\n' | hein --time 1";
@@ -22,6 +23,9 @@ pub struct Args {
     /// The name to give; some clients want MoHex
     #[arg(long, default_value = "hein")]
     name: String,
+    /// How cells are spelt
+    #[arg(long, value_name = "KIND", value_enum, default_value_t)]
+    cells: Cells,
     /// A file of commands to run first
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -42,6 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     // Stdout is buffered by line, but passes on at once what ends in a line end.
     let mut session =
         Session::new(engine, args.name, Inbox::open(io::stdin())?, Box::new(io::stdout()));
+    (session.cells, session.has_reader) = (args.cells, has_reader);
     if let Some(path) = &args.config {
         let script = File::open(path).map_err(FileError::on("read", path))?;
         configure(&mut session, BufReader::new(script))

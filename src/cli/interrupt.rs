@@ -10,11 +10,14 @@ pub fn flag() -> &'static AtomicBool {
     &RAISED
 }
 
-pub fn catch() -> anyhow::Result<()> {
+/// Without a handler a signal ends the program at once, which is no reason not to start.
+pub fn catch() {
     static FIRST_CALL: Once = Once::new();
-    let mut result = Ok(());
-    FIRST_CALL.call_once(|| result = install_handler());
-    result
+    FIRST_CALL.call_once(|| {
+        if let Err(cause) = install_handler() {
+            log::warn!("Ctrl-C will end the program without a report: {cause}");
+        }
+    });
 }
 
 fn install_handler() -> anyhow::Result<()> {

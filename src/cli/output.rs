@@ -14,6 +14,21 @@ pub fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
     print_line(serde_json::to_string(value)?)
 }
 
+/// False once stdout is a pipe or a terminal whose other end has gone.
+#[cfg(unix)]
+pub fn has_reader() -> bool {
+    use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+    let stdout = io::stdout();
+    let mut watched = [PollFd::new(std::os::fd::AsFd::as_fd(&stdout), PollFlags::POLLOUT)];
+    let events = poll(&mut watched, PollTimeout::ZERO).ok().and(watched[0].revents());
+    events.is_none_or(|events| !events.intersects(PollFlags::POLLERR | PollFlags::POLLHUP))
+}
+
+#[cfg(not(unix))]
+pub fn has_reader() -> bool {
+    true
+}
+
 /// Tells of a failure on stderr. If that is closed too, nobody is left to tell.
 pub fn print_error(error: impl Display) {
     let _ = writeln!(io::stderr(), "hein: {error:#}");

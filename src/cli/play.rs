@@ -59,7 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     loop {
         write!(io::stdout(), "> ")?;
         io::stdout().flush()?;
-        table.engine.ponder(|_| inbox.is_quiet());
+        table.engine.ponder(&table.engine.game().position().clone(), |_| inbox.is_quiet());
         let Some(words) = inbox.take_words() else {
             return Ok(print_line("")?);
         };
@@ -157,7 +157,7 @@ impl Table {
         let game = self.engine.game();
         if self.engine.options().swap && game.position().stone_count() == 0 {
             let turn = Turn { level: Some(STRONGEST_LEVEL), ..Turn::next_in(game) };
-            let advice = self.engine.choose(&turn, |_| true);
+            let advice = self.engine.choose(&turn, |_| true).0;
             return format!("Try {advice}: hein would swap a stronger first move.");
         }
         let may_swap = self.may_swap();

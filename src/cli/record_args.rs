@@ -1,7 +1,6 @@
 //! The RECORD argument and its flags, for every command that takes a game.
 
 use std::ffi::OsString;
-use std::fs::Metadata;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -11,11 +10,11 @@ use anyhow::{Context, anyhow, bail};
 use super::output::{print_error, usage_error};
 use crate::game::{Game, Size};
 use crate::record::{NodeId, Record, RecordError, RecordReader};
-use crate::store::check_writable;
+use crate::store::{check_writable, is_one_file};
 
 #[derive(clap::Args)]
 pub struct RecordArgs {
-    /// An SGF file, - for stdin, a HexWorld or trmph link, or a move list such as "a2 swap c3"
+    /// An SGF file, - for stdin, a link, a HexWiki diagram, or a move list such as "a2 swap c3"
     #[arg(value_name = "RECORD")]
     record: Option<OsString>,
 
@@ -30,6 +29,10 @@ pub struct RecordArgs {
     /// Take only game N of a file of many, counted from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
+
+    /// Read each line of a move list as a game
+    #[arg(long)]
+    game_per_line: bool,
 }
 
 /// One game of the input.
@@ -135,15 +138,8 @@ impl RecordArgs {
 
     /// Refuses an output file that is the input, by whatever name.
     pub fn check_output(&self, output: &Path) -> anyhow::Result<()> {
-        let same = match self.file() {
-            Some(input) => {
-                input
-                    .canonicalize()
-                    .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
-                    || is_same_file(input.metadata(), output)
-            }
-            None => self.is_stdin() && is_same_file(Path::new("/dev/stdin").metadata(), output),
-        };
+        let input = self.file().or(self.is_stdin().then_some(Path::new("/dev/stdin")));
+        let same = input.is_some_and(|input| is_one_file(input, output));
         if same && output.is_file() {
             bail!("{} is the input: write to another file", output.display());
         }
@@ -183,6 +179,12 @@ impl RecordArgs {
                 });
             }
         };
+        if self.game_per_line {
+            return Ok(Box::new(reader.with_game_per_line()));
+        }
+        if reader.joins_lines() {
+            log::warn!("the lines are read as one game; --game-per-line reads each as its own");
+        }
         Ok(Box::new(reader))
     }
 
@@ -207,16 +209,4 @@ impl RecordArgs {
         };
         game.map_or_else(|| input.clone(), |number| format!("{input}, game {number}"))
     }
-}
-
-#[cfg(unix)]
-fn is_same_file(input: io::Result<Metadata>, output: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let identity = |file: Metadata| (file.dev(), file.ino());
-    input.is_ok_and(|input| output.metadata().ok().map(identity) == Some(identity(input)))
-}
-
-#[cfg(not(unix))]
-fn is_same_file(_: io::Result<Metadata>, _: &Path) -> bool {
-    false
 }

@@ -11,7 +11,7 @@ use crate::review::{
     Review, ReviewedMove, annotated_record, implies_swap_rule, percent, review_game, review_page,
     summary, verdict,
 };
-use crate::store::write_whole;
+use crate::store::{is_one_file, write_whole};
 
 /// Judge every move of a game; with no limit given, in about 30 s
 #[derive(clap::Args)]
@@ -38,11 +38,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    if args.html.is_some() && args.html == args.sgf {
+    if args.html.as_ref().zip(args.sgf.as_ref()).is_some_and(|(html, sgf)| is_one_file(html, sgf)) {
         return Err(usage_error("--html and --sgf need files of their own"));
     }
     let mut engine = Engine::new(args.search.options()?)?;
     let outputs: Vec<PathBuf> = args.html.iter().chain(&args.sgf).cloned().collect();
+    outputs.iter().try_for_each(|output| args.search.check_output(output))?;
     args.record.for_each_or_one(&outputs, |chosen| review(&args, &mut engine, &chosen))
 }
 

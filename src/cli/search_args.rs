@@ -1,9 +1,10 @@
 //! The flags that every searching subcommand shares. Each is an option under another spelling.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output::usage_error;
 use crate::engine::Options;
+use crate::store::is_one_file;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Search")]
@@ -40,6 +41,14 @@ pub struct SearchArgs {
 impl SearchArgs {
     pub fn options(&self) -> anyhow::Result<Options> {
         self.applied_to(Options::default())
+    }
+
+    /// Refuses an output file that is the network or the book.
+    pub fn check_output(&self, output: &Path) -> anyhow::Result<()> {
+        let Options { net, book, .. } = self.options()?;
+        let is_input = net.iter().chain(&book).any(|input| is_one_file(input, output));
+        anyhow::ensure!(!is_input, "{} is an input: write to another file", output.display());
+        Ok(())
     }
 
     /// Like [`SearchArgs::options`], for a subcommand with defaults of its own.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 
 use super::interrupt;
-use super::output::{print_json, print_line, usage_error};
+use super::output::{has_reader, print_json, print_line, usage_error};
 use super::record_args::RecordArgs;
 use super::search_args::SearchArgs;
 use crate::engine::{Engine, Options, Request, Solution};
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         // Only now, so that Ctrl-C still ends a wait for input. Away from a terminal signals keep
         // their usual effect.
         if io::stderr().is_terminal() {
-            interrupt::catch()?;
+            interrupt::catch();
         }
         let (position, start) = (chosen.game.position(), Instant::now());
         let (spinner, mut drawn) = (ProgressBar::new_spinner(), Duration::ZERO);
@@ -74,7 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 drawn = progress.elapsed();
                 spinner.set_message(progress_line(&report, drawn));
             }
-            !interrupt::flag().load(Relaxed)
+            !interrupt::flag().load(Relaxed) && has_reader()
         });
         spinner.finish_and_clear();
 

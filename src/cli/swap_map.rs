@@ -30,6 +30,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engine = Engine::new(args.search.options()?)?;
     engine.check_book(args.size)?;
+    args.svg.iter().try_for_each(|output| args.search.check_output(output))?;
     args.svg.as_deref().map_or(Ok(()), check_writable)?;
     let map = swap_map(&mut engine, args.size, &mut counting_bar("first moves"));
     if let Some(path) = &args.svg {

@@ -197,7 +197,7 @@ impl<'a> Analysis<'a> {
             report.nodes = nodes;
             let best = report.moves.first_mut();
             if let Some(best) = best.filter(|best| proof_line.first() == Some(&best.cell)) {
-                best.pv = proof_line;
+                (best.pv, best.pv_visits) = (proof_line, vec![best.visits]);
             }
         }
         report

@@ -5,9 +5,10 @@ use super::stopwatch::Stopwatch;
 use super::tables::Tables;
 use super::{Analysis, EngineError, Options, Request, Watch};
 use crate::book::Book;
+use crate::eval::Recipe;
 use crate::game::{Position, Size};
 use crate::net::Networks;
-use crate::search::{Report, Restriction};
+use crate::search::{Report, Restriction, Search};
 
 pub(super) struct Analyst {
     pub options: Options,
@@ -68,11 +69,12 @@ impl Analyst {
     }
 
     /// On a tree of its own, so that the engine's is kept.
-    pub fn raw_report(&self, position: &Position) -> Report {
+    pub fn raw_report(&self, position: &Position, is_turned: bool) -> Report {
         if let Some(winner) = position.winner() {
             return Report::finished(position.to_move(), winner);
         }
-        let mut search = self.options.new_search(&self.networks, 0);
+        let recipe = Recipe { is_turned: Some(is_turned), ..self.options.recipe(&self.networks) };
+        let mut search = Search::new(recipe.into_factory(), self.options.search_settings(), 0);
         let all = Restriction { cells: position.empty_cells().collect(), tries_each: false };
         search.set_position(position, Some(&all));
         search.view().report()

@@ -30,7 +30,7 @@ pub(crate) use player::{Timing, Turn};
 pub use progress::Progress;
 pub(crate) use progress::Watch;
 pub use request::Request;
-pub(crate) use request::{Limits, SolverUse};
+pub(crate) use request::{Limits, MoveFilter, SolverUse};
 #[cfg(feature = "threads")]
 pub(crate) use runner::thread_pool;
 pub use solution::Solution;
@@ -196,18 +196,23 @@ impl Engine {
     /// Like [`Engine::choose_move`], with progress and a stop as in [`Engine::run`]. A choice that
     /// is stopped gives its best move so far.
     pub fn choose_move_watched(&mut self, watch: impl FnMut(&Progress) -> bool) -> Move {
-        self.choose(&Turn::next_in(&self.game), watch)
+        self.choose(&Turn::next_in(&self.game), watch).0
     }
 
-    pub(crate) fn choose(&mut self, turn: &Turn, mut watch: impl FnMut(&Progress) -> bool) -> Move {
+    /// The move, and the analysis behind it if there was one.
+    pub(crate) fn choose(
+        &mut self,
+        turn: &Turn,
+        mut watch: impl FnMut(&Progress) -> bool,
+    ) -> (Move, Option<Report>) {
         self.player.choose(&mut self.analyst, turn, &mut watch)
     }
 
-    /// Thinks about the game's position for as long as `watch` allows, if the options say so.
-    pub(crate) fn ponder(&mut self, watch: impl FnMut(&Progress) -> bool) {
+    /// Thinks about a position for as long as `watch` allows, if the options say so.
+    pub(crate) fn ponder(&mut self, position: &Position, watch: impl FnMut(&Progress) -> bool) {
         let Options { ponder, reuse_tree, level, .. } = *self.options();
         if ponder && reuse_tree && level == STRONGEST_LEVEL {
-            self.run(&Request::search(self.game.position(), SolverUse::NONE).unlimited(), watch);
+            self.run(&Request::search(position, SolverUse::NONE).unlimited(), watch);
         }
     }
 
@@ -245,7 +250,7 @@ impl Engine {
     }
 
     /// The evaluator's own view of a position, with a prior for every empty cell.
-    pub(crate) fn raw_report(&self, position: &Position) -> Report {
-        self.analyst.raw_report(position)
+    pub(crate) fn raw_report(&self, position: &Position, is_turned: bool) -> Report {
+        self.analyst.raw_report(position, is_turned)
     }
 }

@@ -198,11 +198,12 @@ impl Options {
         if self.knowledge { Scope::Pruned } else { Scope::Tactical }
     }
 
-    fn recipe(&self, networks: &Networks) -> Recipe {
+    pub(super) fn recipe(&self, networks: &Networks) -> Recipe {
         Recipe {
             networks: (self.evaluator == EvaluatorKind::Network).then(|| networks.clone()),
             connection_budget: self.connection_budget,
             seed: self.seed,
+            is_turned: None,
         }
     }
 
@@ -212,7 +213,7 @@ impl Options {
         SolverUse { share, least_imbalance: 2.0 * self.solver_win_rate - 1.0 }
     }
 
-    fn search_settings(&self) -> Settings {
+    pub(super) fn search_settings(&self) -> Settings {
         Settings {
             exploration: self.exploration,
             first_play_reduction: self.first_play_reduction,

@@ -12,7 +12,7 @@ use super::even::evenest_move;
 use super::levels::Level;
 use super::request::Goal;
 use super::stopwatch::Stopwatch;
-use super::{ClockUse, Clocks, Limits, Options, Request, Watch};
+use super::{ClockUse, Clocks, Limits, MoveFilter, Options, Request, Watch};
 use crate::book::Book;
 use crate::game::{Cell, Color, Game, Move, Position};
 use crate::search::Report;
@@ -31,6 +31,8 @@ pub(crate) struct Turn {
     /// In place of the engine's own.
     pub level: Option<u8>,
     pub timing: Timing,
+    /// It must leave a move.
+    pub moves: MoveFilter,
 }
 
 /// What the clocks have to do with a move.
@@ -46,7 +48,13 @@ pub(crate) enum Timing {
 impl Turn {
     pub fn next_in(game: &Game) -> Turn {
         let (position, swap_is_open) = (game.position().clone(), game.can_swap());
-        Turn { position, swap_is_open, level: None, timing: Timing::Untimed }
+        Turn {
+            position,
+            swap_is_open,
+            level: None,
+            timing: Timing::Untimed,
+            moves: MoveFilter::default(),
+        }
     }
 }
 
@@ -56,7 +64,12 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub fn choose(&mut self, analyst: &mut Analyst, turn: &Turn, watch: &mut Watch) -> Move {
+    pub fn choose(
+        &mut self,
+        analyst: &mut Analyst,
+        turn: &Turn,
+        watch: &mut Watch,
+    ) -> (Move, Option<Report>) {
         let stopwatch = Stopwatch::start();
         let clock = self.clocks.running(turn.position.to_move(), analyst.options.clock);
         let clock = clock.filter(|_| turn.timing != Timing::Untimed);
@@ -74,10 +87,10 @@ fn choose_within(
     turn: &Turn,
     mut limits: Limits,
     watch: &mut Watch,
-) -> Move {
+) -> (Move, Option<Report>) {
     let (position, options) = (&turn.position, analyst.options.clone());
     if position.winner().is_some() {
-        return Move::Resign;
+        return (Move::Resign, None);
     }
     let level = Level::numbered(turn.level.unwrap_or(options.level));
     let mut request = Request::search(position, options.solver_use());
@@ -89,10 +102,14 @@ fn choose_within(
 
     let (size, stones) = (position.size(), position.stone_count());
     let swap_rule = options.swap && size.is_square();
-    if swap_rule && stones == 0 && position.to_move() == Color::Black {
+    if swap_rule
+        && stones == 0
+        && turn.moves == MoveFilter::default()
+        && position.to_move() == Color::Black
+    {
         let book = analyst.book.as_ref().filter(|book| level.is_none() && book.size() == size);
         if let Some(&cell) = book.map(Book::even_first_moves).unwrap_or_default().choose(random) {
-            return cell.into();
+            return (cell.into(), None);
         }
         let mut cells: Vec<Cell> = size.cells().collect();
         cells.shuffle(random);
@@ -101,7 +118,7 @@ fn choose_within(
         cells.retain(|&cell| {
             (cell <= size.half_turn(cell)) == keep_upper || cell == size.half_turn(cell)
         });
-        return evenest_move(analyst, &request.within(limits), &cells, watch).0.into();
+        return (evenest_move(analyst, &request.within(limits), &cells, watch).0.into(), None);
     }
 
     let may_swap = swap_rule
@@ -113,6 +130,7 @@ fn choose_within(
         limits = limits.part(1.0, Duration::ZERO);
     }
     let stopwatch = Stopwatch::start();
+    let request = turn.moves.applied_to(request.clone()).unwrap_or(request);
     let report = analyst.run(&request.within(limits), watch);
     log::info!(
         "{} has a win rate of {:.3} after {} visits in {:.3?}",
@@ -121,17 +139,16 @@ fn choose_within(
         report.visits,
         stopwatch.elapsed()
     );
-    if may_swap && report.win_rate < 0.5 {
-        return Move::SwapPieces;
-    }
-    if options.resign && is_hopeless(&report) {
-        return Move::Resign;
-    }
-    let chosen = match level {
-        Some(level) => level.pick(&report, random),
-        None => report.moves.first().map(|best| best.cell),
+    let chosen = if may_swap && report.win_rate < 0.5 {
+        Move::SwapPieces
+    } else if options.resign && is_hopeless(&report) {
+        Move::Resign
+    } else {
+        let best = report.moves.first().map(|best| best.cell);
+        let cell = level.map_or(best, |level| level.pick(&report, random));
+        cell.or_else(|| position.empty_cells().next()).map_or(Move::Resign, Move::Place)
     };
-    chosen.or_else(|| position.empty_cells().next()).map_or(Move::Resign, Move::Place)
+    (chosen, Some(report))
 }
 
 fn move_limits(options: &Options, clock: Option<&Clock>, position: &Position) -> Limits {

@@ -157,6 +157,22 @@ impl Request {
     }
 }
 
+/// A client's lists for [`Request::only`] and [`Request::avoid`].
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct MoveFilter {
+    pub only: Option<Vec<Cell>>,
+    pub avoided: Vec<Cell>,
+}
+
+impl MoveFilter {
+    pub fn applied_to(&self, mut request: Request) -> Result<Request, EngineError> {
+        if let Some(cells) = self.only.clone() {
+            request = request.only(cells)?;
+        }
+        if self.avoided.is_empty() { Ok(request) } else { request.avoid(self.avoided.clone()) }
+    }
+}
+
 /// What an analysis may use, counted from its start. The default is no limit.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Limits {

@@ -20,6 +20,8 @@ pub(crate) struct Recipe {
     /// The work that one search for connections may do.
     pub connection_budget: u32,
     pub seed: u64,
+    /// Whether the network sees every board upside down or none. With `None` the seed decides for each.
+    pub is_turned: Option<bool>,
 }
 
 impl Recipe {
@@ -104,6 +106,8 @@ impl<const N: usize> Evaluator for HexEvaluator<N> {
             Some(output) => output,
             None => {
                 let dice = mix(board.key(&self.geometry) ^ self.recipe.seed);
+                let dice =
+                    self.recipe.is_turned.map_or(dice, |turned| dice & !1 | u64::from(turned));
                 self.guesser.guess(&self.geometry, &board, dice)
             }
         };

@@ -48,6 +48,16 @@ impl Cell {
         Cell { row: self.column, column: self.row }
     }
 
+    /// The cell's column and row on KataHex's doubled grid, where a row is two lines and each lies
+    /// half a cell to the right of the one above.
+    pub(crate) const fn doubled(self) -> (usize, usize) {
+        (2 * self.column() + self.row() + 1, 2 * self.row() + 1)
+    }
+
+    pub(crate) fn from_doubled((x, y): (usize, usize)) -> Option<Cell> {
+        Cell::new(x.checked_sub(y / 2 + 1)? / 2, y / 2).filter(|cell| cell.doubled() == (x, y))
+    }
+
     /// The letters of a column: `a` to `z`, then `aa`, `ab`.
     pub(crate) fn column_name(column: usize) -> String {
         let prefix = if column < 26 { "" } else { "a" };

@@ -65,6 +65,11 @@ impl Size {
         Size { width: self.height, height: self.width }
     }
 
+    /// The columns and rows of the grid of [`Cell::doubled`].
+    pub(crate) const fn doubled(self) -> (usize, usize) {
+        (2 * self.width() + self.height(), 2 * self.height() + 1)
+    }
+
     /// The place of a cell in row order, which is also its bit in a bit set.
     pub(crate) const fn index(self, cell: Cell) -> usize {
         cell.row() * self.width() + cell.column()

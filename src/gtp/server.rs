@@ -27,7 +27,7 @@ pub(crate) fn configure(session: &mut Session, script: impl io::BufRead) -> anyh
 pub(crate) fn serve(session: &mut Session) -> io::Result<()> {
     while !session.has_quit {
         if session.inbox.is_quiet() && session.has_just_moved() {
-            session.engine.ponder(|_| session.inbox.is_quiet());
+            session.engine.ponder(session.game.position(), |_| session.inbox.is_quiet());
         }
         let Some(delivery) = session.inbox.take() else { break };
         if let Line::Command(request) = delivery.line {

@@ -8,6 +8,8 @@ use crate::game::{Cell, RuleError, Size};
 pub(crate) enum Cause {
     #[error("the input is empty")]
     Empty,
+    #[error("the input holds no SGF, link or moves")]
+    NoGame,
     #[error("the input is too large: the limit is 256 MiB")]
     TooLarge,
     #[error("the game is too large: the limit is {0} moves, stones and other values")]
@@ -24,6 +26,14 @@ pub(crate) enum Cause {
     Go,
     #[error("this is another game: GM is {0:?}, and Hex is GM[11]")]
     OtherGame(String),
+    #[error("this is a game of {0}, not Hex")]
+    NamedGame(String),
+    #[error("this is {0}, which hein does not read: {1}")]
+    Unsupported(&'static str, &'static str),
+    #[error("{0}; if each line is a game, give --game-per-line")]
+    InSeveralLines(Box<Cause>),
+    #[error("move number {0} stands where moves are missing, or where another game begins")]
+    MoveNumber(String),
     #[error("{0} holds no moves: {1}")]
     NoMoves(&'static str, &'static str),
     #[error("{0}")]
@@ -67,6 +77,10 @@ pub struct RecordError {
 impl RecordError {
     pub(super) fn in_move(self, number: usize) -> RecordError {
         RecordError { move_number: Some(number), ..self }
+    }
+
+    pub(super) fn in_several_lines(self) -> RecordError {
+        RecordError { cause: Cause::InSeveralLines(Box::new(self.cause)), ..self }
     }
 
     pub(super) fn placed(self, offset: usize) -> RecordError {

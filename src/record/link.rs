@@ -1,14 +1,14 @@
-//! HexWorld and trmph links, which hold a game after their `#`.
+//! The part of a HexWorld or trmph link after its `#`, and Hexata's form of it with variations.
 
 use super::error::Cause;
-use super::move_list::{Token, Written, alternating_moves, play, read_placement, scan};
-use super::text::{find_word, leading, starts_with_word};
+use super::move_list::{Token, Written, alternating_moves, read_placement, scan};
+use super::text::{leading, starts_with_word};
 use super::tree::SHOWN;
-use super::{Record, RecordError};
-use crate::game::{Color, Move, RuleError, Size};
+use super::{Node, NodeId, Record, RecordError};
+use crate::game::{Color, Game, Move, RuleError, Size};
 
-const HEXWORLD: &str = "hexworld.org/board";
-const TRMPH: &str = "trmph.com/hex/board";
+pub(super) const HEXWORLD: &str = "hexworld.org/board";
+const MARKS: [char; 3] = [',', '(', ')'];
 
 /// HexWorld's spelling of the moves that place no stone. Case tells the two swaps apart.
 const CODES: [(&str, Option<Color>, Move); 7] = [
@@ -21,105 +21,114 @@ const CODES: [(&str, Option<Color>, Move); 7] = [
     (":fw", Some(Color::White), Move::Forfeit),
 ];
 
-/// Sites whose game pages hold no moves, and what to export from each.
-const PAGES: [(&str, &str); 3] = [
-    ("playhex.org", "on PlayHex, download the game as SGF or copy its HexWorld link"),
-    ("littlegolem.", "on Little Golem, download the game as an SGF (.hsgf) file"),
-    ("trmph.com", "on trmph, copy the board's link, which has the moves after a #"),
-];
-
-/// Whether a line has a link to a board, or is just the part of one from `#` on.
-pub(super) fn has_record(line: &str) -> bool {
-    is_fragment(line) || [HEXWORLD, TRMPH].iter().any(|site| find_word(line, site).is_some())
-}
-
-fn is_fragment(line: &str) -> bool {
-    line.trim().strip_prefix('#').is_some_and(|rest| {
-        leading(rest, u8::is_ascii_digit) > 0
-            && rest.contains(',')
-            && !rest.contains(char::is_whitespace)
-    })
-}
-
-pub(super) fn has_address(text: &str) -> bool {
-    let sites = ["http://", "https://", "www.", "playhex.org/", "littlegolem.net/", "trmph.com/"];
-    sites.iter().any(|site| find_word(text, site).is_some())
-}
-
-/// Says what to export in place of a link or page that holds no moves.
-pub(super) fn without_moves(what: &'static str, text: &str) -> Cause {
-    let known = PAGES.iter().find(|(site, _)| find_word(text, site).is_some());
-    let general = "export the game as an SGF file or a HexWorld link";
-    Cause::NoMoves(what, known.map_or(general, |&(_, advice)| advice))
-}
-
-/// Reads the next line that has a link, and moves `offset` past it.
-pub(super) fn read_next(text: &str, offset: &mut usize) -> Option<Result<Record, RecordError>> {
-    for line in text[*offset..].split_inclusive('\n') {
-        let start = *offset;
-        *offset += line.len();
-        if has_record(line) {
-            return Some(read_line(line).map_err(|error| error.shifted(start)));
-        }
-        let line = line.trim();
-        if has_address(line) && !line.contains(char::is_whitespace) {
-            return Some(Err(without_moves("this link", line).at(start)));
-        }
-    }
-    None
-}
-
-fn read_line(line: &str) -> Result<Record, RecordError> {
-    let (hexworld, trmph) = (find_word(line, HEXWORLD), find_word(line, TRMPH));
-    let link_start = hexworld.or(trmph).or(line.find('#')).unwrap_or(0);
-    let is_end = |found: char| found.is_whitespace() || "\"'`<>)]".contains(found);
-    let link = line[link_start..].split(is_end).next().unwrap_or("").trim_end_matches(['.', ';']);
-    let Some((address, fragment)) = link.split_once('#') else {
-        return Err(Cause::NoMoves("this link", "copy all of it, with the part after the #").into());
-    };
-    // Mail and chat programs escape the punctuation.
-    let escapes = [("%2C", ","), ("%2c", ","), ("%3A", ":"), ("%3a", ":")];
-    let plain = escapes.iter().fold(fragment.to_owned(), |text, (from, to)| text.replace(from, to));
-    let start = link_start + address.len() + 1;
-    read_fragment(&plain, hexworld.is_none()).map_err(|error| {
-        if plain.len() == fragment.len() { error.shifted(start) } else { error.placed(start) }
-    })
-}
-
-/// Reads `SIZE OPTIONS,PLAYED,FUTURE`. trmph's form is a part of that, but for its swap.
-fn read_fragment(fragment: &str, may_be_trmph: bool) -> Result<Record, RecordError> {
+/// Reads `SIZE OPTIONS,MOVES`. Among the moves a comma marks the position shown, and brackets hold
+/// an alternative to the move before them. trmph's form is a part of that, but for its swap.
+pub(super) fn read_fragment(fragment: &str, may_be_trmph: bool) -> Result<Record, RecordError> {
     let (head, moves) = fragment.split_once(',').unwrap_or((fragment, ""));
-    let size = read_size(head)?;
-    let start = head.len() + 1;
-    let mut written = scan(moves, |rest| leading(rest, |&byte| byte == b','), read_move)
-        .map_err(|error| error.shifted(start))?;
-    if may_be_trmph {
-        convert_trmph_swap(&mut written);
+    let size = read_size(head, fragment.contains(','))?;
+    let read = || {
+        let moves = moves.trim_end_matches(',');
+        let mut written = scan_moves(moves)?;
+        if may_be_trmph {
+            convert_trmph_swap(&mut written);
+        }
+        if let Some(swap) = written.iter().find(|found| found.played == Move::SwapSides)
+            && moves.starts_with(|first: char| first.is_ascii_uppercase())
+        {
+            let doubt = "the link is in upper case, which hides its swap: \
+                         write it in lower case, with :s if the stone is mirrored or :S if it stays";
+            return Err(Cause::Malformed(doubt).at(swap.offset));
+        }
+        build(size, moves, &written)
+    };
+    read().map_err(|error| error.shifted(head.len() + 1))
+}
+
+pub(super) fn scan_moves(text: &str) -> Result<Vec<Written>, RecordError> {
+    scan(text, |rest| rest.len() - rest.trim_start_matches(MARKS).len(), read_move)
+}
+
+/// An option that is not known could be a move whose comma was lost, unless a comma follows.
+fn read_size(head: &str, has_comma: bool) -> Result<Size, Cause> {
+    let (size, options) = head.split_at(leading(head, |byte| b"0123456789xX".contains(byte)));
+    let is_option = |byte: u8| match byte.to_ascii_lowercase() {
+        b'r' | b'm' | b'n' | b'c' | b'0'..=b'9' => true,
+        other => other.is_ascii_alphabetic() && has_comma && !size.is_empty(),
+    };
+    if !options.bytes().all(is_option) {
+        return Err(RuleError::unreadable(head, "a board size with HexWorld's options").into());
     }
-    if let Some(swap) = written.iter().find(|found| found.played == Move::SwapSides)
-        && moves.starts_with(|first: char| first.is_ascii_uppercase())
-    {
-        let doubt = "the link is in upper case, which hides its swap: \
-                     write it in lower case, with :s if the stone is mirrored or :S if it stays";
-        return Err(Cause::Malformed(doubt).at(start + swap.offset));
+    Ok(if size.is_empty() { Size::default() } else { size.parse()? })
+}
+
+fn build(size: Size, text: &str, moves: &[Written]) -> Result<Record, RecordError> {
+    let mut builder = Builder {
+        record: Record::new(size),
+        game: Game::new(size),
+        node: Record::ROOT,
+        has_move: false,
+        branches: Vec::new(),
+        shown: None,
+    };
+    let mut marks = text.match_indices(MARKS).peekable();
+    for written in moves.iter().map(Some).chain([None]) {
+        let next = written.map_or(text.len(), |written| written.offset);
+        while let Some((offset, mark)) = marks.next_if(|&(offset, _)| offset < next) {
+            builder.mark(mark).map_err(|cause| Cause::Malformed(cause).at(offset))?;
+        }
+        written.map(|written| builder.play(written)).transpose()?;
     }
-    let mut record =
-        Record::from_game(&play(size, &written).map_err(|error| error.shifted(start))?);
-    let future = moves.find(',').unwrap_or(moves.len());
-    let played = written.iter().take_while(|found| found.offset < future).count();
-    if played < written.len() {
-        let shown = record.node_after(Some(played))?;
+    let Builder { mut record, branches, shown, .. } = builder;
+    if !branches.is_empty() {
+        return Err(Cause::CutOff("inside a variation, before its \")\"").at(text.len()));
+    }
+    if let Some(shown) = shown.filter(|&shown| shown != record.shown()) {
         record.node_mut(shown).set(SHOWN, "");
     }
     Ok(record)
 }
 
-fn read_size(head: &str) -> Result<Size, Cause> {
-    let (size, options) = head.split_at(leading(head, |byte| b"0123456789xX".contains(byte)));
-    if !options.bytes().all(|byte| b"rmnc0123456789".contains(&byte.to_ascii_lowercase())) {
-        return Err(RuleError::unreadable(head, "a board size with HexWorld's options").into());
+struct Builder {
+    record: Record,
+    game: Game,
+    node: NodeId,
+    /// Whether the current line has a move yet.
+    has_move: bool,
+    /// For each open variation, the node that it is an alternative to and the steps before that.
+    branches: Vec<(NodeId, usize)>,
+    shown: Option<NodeId>,
+}
+
+impl Builder {
+    fn play(&mut self, written: &Written) -> Result<(), RecordError> {
+        let step = written.play_in(&mut self.game)?;
+        self.node = self.record.push(self.node, Node { step: Some(step), ..Node::default() });
+        self.has_move = true;
+        Ok(())
     }
-    Ok(if size.is_empty() { Size::default() } else { size.parse()? })
+
+    fn mark(&mut self, mark: &str) -> Result<(), &'static str> {
+        if mark == "," {
+            let second = "a second comma: moves run together, and a comma marks the position shown";
+            return self.shown.replace(self.node).map_or(Ok(()), |_| Err(second));
+        }
+        let parent = self.record.parent(self.node).filter(|_| self.has_move);
+        let parent = parent.ok_or("a variation needs a move before it, and one inside it")?;
+        if mark == "(" {
+            self.game.undo();
+            self.branches.push((self.node, self.game.steps().len()));
+            (self.node, self.has_move) = (parent, false);
+            return Ok(());
+        }
+        let (node, steps) = self.branches.pop().ok_or("a \")\" closes no variation")?;
+        while self.game.steps().len() > steps {
+            self.game.undo();
+        }
+        let step = self.record.node(node).step().cloned();
+        self.game.apply(step.expect("it is a move")).expect("it was played here before");
+        self.node = node;
+        Ok(())
+    }
 }
 
 fn read_move(text: &str) -> Token {

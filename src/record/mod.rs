@@ -1,13 +1,18 @@
-//! Game records: SGF in its dialects, HexWorld and trmph links, and typed move lists.
+//! Game records: SGF in its dialects, links, HexWiki's diagrams, and typed move lists.
 //!
 //! Every format reads into one [`Record`], in our own terms: Black moves first, and each swap has
 //! its true meaning. docs/records.md lists what is read and written.
 
+mod diagram;
 mod encoding;
 mod error;
+mod foreign;
+mod graft;
 mod link;
+mod list_file;
 mod move_list;
 mod node;
+mod prose;
 mod reader;
 mod sgf;
 #[cfg(test)]

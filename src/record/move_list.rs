@@ -16,25 +16,28 @@ pub(super) struct Written {
     pub played: Move,
 }
 
+impl Written {
+    pub fn play_in(&self, game: &mut Game) -> Result<Step, RecordError> {
+        let (color, number) = (self.color.unwrap_or(game.position().to_move()), game.steps().len());
+        let refuse = |error| Cause::from(error).at(self.offset).in_move(number + 1);
+        game.play(color, self.played).map(|()| Step::Move(color, self.played)).map_err(refuse)
+    }
+}
+
 /// Reads one list. With no size the board is 11x11, or the smallest square that holds the cells.
 /// An error names the move by its number; an empty list is an empty board.
 pub(crate) fn read_move_list(text: &str, size: Option<Size>) -> Result<Game, RecordError> {
-    let moves = scan(text, skip_to_move, read_move)?;
+    let moves = scan_list(text)?;
     let needed = moves.iter().filter_map(|written| written.played.cell());
     let side = needed.map(|cell| cell.column().max(cell.row()) + 1);
     let fitting = Size::square(side.fold(Size::default().width(), usize::max));
-    play(size.map_or(fitting, Ok).map_err(Cause::from)?, &moves)
+    let mut game = Game::new(size.map_or(fitting, Ok).map_err(Cause::from)?);
+    moves.iter().try_for_each(|written| written.play_in(&mut game).map(drop))?;
+    Ok(game)
 }
 
-/// Reads a file's list, past any lines of prose above it.
-pub(super) fn read_below_title(text: &str, size: Option<Size>) -> Result<Game, RecordError> {
-    let title = text.split_inclusive('\n').take_while(|line| !looks_like_moves(line));
-    let start = Some(title.map(str::len).sum()).filter(|&end| end < text.len()).unwrap_or(0);
-    let game = read_move_list(&text[start..], size).map_err(|error| error.shifted(start))?;
-    if game.steps().len() == 0 {
-        return Err(Cause::Malformed("the input holds no SGF, link or moves").into());
-    }
-    Ok(game)
+pub(super) fn scan_list(text: &str) -> Result<Vec<Written>, RecordError> {
+    scan(text, skip_to_move, read_move)
 }
 
 /// Whether moves, right or wrong, make up at least half of the first words of a line.
@@ -48,7 +51,7 @@ pub(super) fn looks_like_moves(line: &str) -> bool {
             || word.rsplit_once('.').is_some_and(|(_, extension)| {
                 !extension.is_empty() && read_move(extension).is_err()
             });
-        if !like_file && (like_cell || scan(word, skip_to_move, read_move).is_ok()) {
+        if !like_file && (like_cell || scan_list(word).is_ok()) {
             moves += 1;
         } else {
             others += 1;
@@ -57,7 +60,7 @@ pub(super) fn looks_like_moves(line: &str) -> bool {
     moves > 0 && moves >= others && !line.trim_start().starts_with('#')
 }
 
-fn is_separator(character: char) -> bool {
+pub(super) fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';' | '"' | '\'' | '`' | '\u{200b}')
 }
 
@@ -120,15 +123,6 @@ pub(super) fn scan(
         offset += length + skip(&text[offset + length..]);
     }
     Ok(moves)
-}
-
-pub(super) fn play(size: Size, moves: &[Written]) -> Result<Game, RecordError> {
-    let mut game = Game::new(size);
-    for (index, written) in moves.iter().enumerate() {
-        game.play(written.color.unwrap_or(game.position().to_move()), written.played)
-            .map_err(|error| Cause::from(error).at(written.offset).in_move(index + 1))?;
-    }
-    Ok(game)
 }
 
 /// The moves of a game, each with whether it came in turn, for a `format` that names no colours.

@@ -5,19 +5,24 @@ use std::io::Read;
 use std::path::Path;
 
 use super::error::{Cause, Locator};
-use super::{Record, RecordError, encoding, link, move_list, sgf};
+use super::prose::Kind;
+use super::{Record, RecordError, encoding, foreign, list_file, move_list, prose, sgf};
 use crate::game::Size;
 
 const MAX_BYTES: u64 = 256 << 20;
 
 #[derive(Clone, Copy)]
 enum Format {
-    Sgf,
-    Links,
+    /// SGF, links and diagrams, in any mixture.
+    Records {
+        has_sgf: bool,
+        next_sgf: usize,
+    },
     MoveList,
+    MoveLists,
 }
 
-/// The games of an input: SGF in its dialects, HexWorld or trmph links, or a move list, told apart
+/// The games of an input: SGF in its dialects, links, diagrams, or a move list, told apart
 /// by content. A bad game is an error in its place, and the rest follow. There is always a first
 /// item: an input with no game yields an error.
 ///
@@ -36,6 +41,7 @@ pub struct RecordReader {
     offset: usize,
     /// `None` once the input is used up.
     format: Option<Format>,
+    has_begun: bool,
     size: Option<Size>,
     locator: Locator,
 }
@@ -44,14 +50,14 @@ impl RecordReader {
     /// Reads text that is in memory. `size` serves a move list, which has none of its own.
     pub fn new(bytes: impl Into<Vec<u8>>, size: Option<Size>) -> RecordReader {
         let text = encoding::decode(bytes.into());
-        let format = if sgf::is_sgf(&text) {
-            Format::Sgf
-        } else if text.lines().any(link::has_record) {
-            Format::Links
+        let next_sgf = sgf::next_start(&text, 0);
+        let format = if next_sgf < text.len() || has_records(&text) {
+            Format::Records { has_sgf: next_sgf < text.len(), next_sgf }
         } else {
             Format::MoveList
         };
-        RecordReader { text, offset: 0, format: Some(format), size, locator: Locator::default() }
+        let (format, locator) = (Some(format), Locator::default());
+        RecordReader { text, offset: 0, format, has_begun: false, size, locator }
     }
 
     /// Reads a file, unless it is over 256 MiB. An error does not name the file.
@@ -73,48 +79,86 @@ impl RecordReader {
         Ok(RecordReader::new(bytes, size))
     }
 
+    /// Makes each line of a move list a game.
+    pub(crate) fn with_game_per_line(mut self) -> RecordReader {
+        if let Some(Format::MoveList) = self.format {
+            self.format = Some(Format::MoveLists);
+        }
+        self
+    }
+
+    /// Whether lines that could each be a game will be read as one.
+    pub(crate) fn joins_lines(&self) -> bool {
+        matches!(self.format, Some(Format::MoveList)) && list_file::may_be_several(&self.text)
+    }
+
     /// Whether the text is, or starts like, a record; if not, it may be meant as a file's name.
     pub(crate) fn looks_like_record(text: &str) -> bool {
-        sgf::is_sgf(text)
-            || link::has_record(text)
-            || link::has_address(text)
+        sgf::next_start(text, 0) < text.len()
+            || has_records(text)
+            || foreign::has_address(text)
+            || foreign::is_json(text)
+            || text.trim_start().starts_with('<')
             || move_list::looks_like_moves(text)
     }
 
-    fn move_list(&self) -> Result<Record, RecordError> {
-        let text = self.text.trim_start();
-        if text.is_empty() {
-            return Err(Cause::Empty.into());
+    /// Refuses a whole input, or else moves past the title of a move list.
+    fn begin(&mut self, format: Format) -> Result<(), RecordError> {
+        // A site's JSON may hold links in its chat, which are not its game.
+        foreign::site_json(&self.text).map_or(Ok(()), Err)?;
+        if let Format::MoveList | Format::MoveLists = format {
+            self.offset = list_file::title_length(&self.text);
+            self.size = self.size.or(list_file::size_in(&self.text[..self.offset]));
+            list_file::check_start(&self.text, self.size)?;
         }
-        if text.bytes().take(1024).any(|byte| byte < b'\t') {
-            return Err(
-                Cause::Malformed("this is not a text file; if it is packed, unpack it").into()
-            );
-        }
-        if text.starts_with('<') {
-            return Err(link::without_moves("a web page", text).into());
-        }
-        match move_list::read_below_title(&self.text, self.size) {
-            Ok(game) => Ok(Record::from_game(&game)),
-            Err(_) if link::has_address(text) && !text.lines().any(move_list::looks_like_moves) => {
-                Err(link::without_moves("this link", text).into())
+        Ok(())
+    }
+
+    fn read(&mut self, format: Format) -> Option<Result<Record, RecordError>> {
+        let RecordReader { text, offset, size, .. } = self;
+        match format {
+            Format::Records { has_sgf, next_sgf } => {
+                prose::read_next(&text[..next_sgf], offset, !has_sgf).or_else(|| {
+                    let record = sgf::read_next(text, offset);
+                    let next_sgf = sgf::next_start(text, *offset);
+                    self.format = Some(Format::Records { has_sgf, next_sgf });
+                    record
+                })
             }
-            Err(error) => Err(error),
+            Format::MoveList => {
+                self.format = None;
+                let record = list_file::read_whole(&text[*offset..], *size);
+                Some(record.map_err(|error| error.shifted(*offset)))
+            }
+            Format::MoveLists => list_file::read_line(text, offset, *size),
         }
     }
+}
+
+/// Whether a text has a link or a diagram, or starts its moves as Hexata does. A list whose rows
+/// are `1,a2` and so on is not Hexata's.
+fn has_records(text: &str) -> bool {
+    let mut is_list = false;
+    text.lines().any(|line| {
+        let (start, kind) = prose::find_in_line(line);
+        let is_first_row = ["0,", "1,"].iter().any(|number| line[start..].starts_with(number));
+        let is_found = kind.is_some_and(|kind| kind != Kind::Hexata || !is_list && !is_first_row);
+        is_list = is_list || kind.is_some() || move_list::looks_like_moves(line);
+        is_found
+    })
 }
 
 impl Iterator for RecordReader {
     type Item = Result<Record, RecordError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let found = match self.format? {
-            Format::Sgf => sgf::read_next(&self.text, &mut self.offset)?,
-            Format::Links => link::read_next(&self.text, &mut self.offset)?,
-            Format::MoveList => {
+        let (format, is_first) = (self.format?, !std::mem::replace(&mut self.has_begun, true));
+        let found = match is_first.then(|| self.begin(format)) {
+            Some(Err(refusal)) => {
                 self.format = None;
-                self.move_list()
+                Err(refusal)
             }
+            _ => self.read(format).or_else(|| is_first.then(|| Err(Cause::NoGame.into())))?,
         };
         Some(found.map_err(|error| self.locator.locate(&self.text, error)))
     }

@@ -160,7 +160,7 @@ impl Record {
         for id in self.path(end).into_iter().skip(1) {
             last = line.push(last, self.node(id).clone());
         }
-        line.entries.iter_mut().for_each(|entry| entry.node.remove(SHOWN));
+        line.remove_everywhere(SHOWN);
         if end != self.end() {
             line.root_mut().remove("RE");
         }
@@ -173,6 +173,26 @@ impl Record {
         self.entries.push(Entry { node, parent: Some(parent), children: Vec::new() });
         self.entries[parent.0].children.push(id);
         id
+    }
+
+    pub(super) fn remove_everywhere(&mut self, property: &str) {
+        self.entries.iter_mut().for_each(|entry| entry.node.remove(property));
+    }
+
+    /// Makes the way to a node the main line.
+    pub(super) fn promote(&mut self, end: NodeId) {
+        for pair in self.path(end).windows(2) {
+            self.entries[pair[0].0].children.sort_by_key(|&child| child != pair[1]);
+        }
+    }
+
+    /// Moves the root's setup to a node of its own, above all the others.
+    pub(super) fn split_root(&mut self) {
+        let (step, children) =
+            (self.root_mut().step.take(), std::mem::take(&mut self.entries[0].children));
+        let setup = self.push(Record::ROOT, Node { step, ..Node::default() });
+        children.iter().for_each(|child| self.entries[child.0].parent = Some(setup));
+        self.entries[setup.0].children = children;
     }
 
     fn push_line(
@@ -192,7 +212,7 @@ impl Record {
         marked.map_or_else(|| self.end(), NodeId)
     }
 
-    fn end(&self) -> NodeId {
+    pub(super) fn end(&self) -> NodeId {
         self.main_line().last().unwrap_or(Record::ROOT)
     }
 

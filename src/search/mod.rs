@@ -17,6 +17,6 @@ mod worker;
 pub(crate) use evaluator::{Evaluator, Examined, Leaf, Outcome, Scope, score_of};
 pub(crate) use job::{Job, Step};
 pub use report::{Candidate, Report};
-pub(crate) use report::{RootMove, RootView};
+pub(crate) use report::{RootMove, RootView, doubt};
 pub(crate) use root::{EvaluatorFactory, Restriction, Search};
 pub(crate) use select::Settings;

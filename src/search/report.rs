@@ -48,6 +48,22 @@ pub struct Candidate {
     pub proven: Option<Color>,
     /// The expected line, starting with this move.
     pub pv: Vec<Cell>,
+    /// The visits after each move of the tree's own line.
+    #[serde(skip)]
+    pub(crate) pv_visits: Vec<u64>,
+}
+
+impl Candidate {
+    /// The bound on the win rate that moves are chosen by.
+    pub(crate) fn lower_bound(&self) -> Option<f32> {
+        let doubt = if self.proven.is_some() { 0.0 } else { doubt(self.visits) / 2.0 };
+        Some((self.win_rate? - doubt).max(0.0))
+    }
+}
+
+/// How far below its mean a value from -1 to 1 is taken to be.
+pub(crate) fn doubt(visits: u64) -> f32 {
+    1.0 / (visits.max(1) as f32).sqrt()
 }
 
 impl Report {
@@ -151,13 +167,15 @@ impl RootView<'_> {
         let candidate = |described: RootMove| {
             // Where the root is lost, so is every move, whatever its visits say.
             let wins = described.wins.or(self.wins().filter(|&wins| !wins));
+            let (pv, pv_visits) = self.line(described.cell);
             Candidate {
                 cell: described.cell,
                 visits: described.visits,
                 win_rate: wins.map(f32::from).or(described.value.map(rate)),
                 prior: Some(described.prior),
                 proven: wins.map(winner),
-                pv: self.line(described.cell),
+                pv,
+                pv_visits,
             }
         };
         let mut moves: Vec<_> = self.ranked_moves().into_iter().map(candidate).collect();
@@ -170,6 +188,7 @@ impl RootView<'_> {
                 .position(|listed| listed.cell == cell)
                 .map(|place| moves.remove(place));
             let (visits, prior) = listed.map_or((0, None), |listed| (listed.visits, listed.prior));
+            let (pv, pv_visits) = self.line(cell);
             moves.insert(
                 0,
                 Candidate {
@@ -178,7 +197,8 @@ impl RootView<'_> {
                     win_rate: Some(1.0),
                     prior,
                     proven: Some(mover),
-                    pv: self.line(cell),
+                    pv,
+                    pv_visits,
                 },
             );
         }
@@ -195,15 +215,16 @@ impl RootView<'_> {
         }
     }
 
-    fn line(&self, first: Cell) -> Vec<Cell> {
-        let mut line = vec![first];
+    /// The expected line, and the visits after each of its moves.
+    fn line(&self, first: Cell) -> (Vec<Cell>, Vec<u64>) {
         let mut next = self.root.child_at(self.position.size().index(first) as u16);
+        let mut line = vec![(first, next.map_or(0, Node::visits))];
         while let Some(node) = next.filter(|node| node.visits() > 1 || node.proof().is_some()) {
             let Some(cell) = best_cell(node) else { break };
-            line.push(self.cell(cell));
             next = node.child_at(cell);
+            line.push((self.cell(cell), next.map_or(0, Node::visits)));
         }
-        line
+        line.into_iter().unzip()
     }
 }
 
@@ -245,7 +266,7 @@ impl Rank {
 
     fn unproven(value: f32, visits: u64, all_visits: u64) -> Rank {
         let is_trusted = visits * TRUSTED_SHARE >= all_visits;
-        let lower_bound = is_trusted.then(|| value - 1.0 / (visits as f32).sqrt());
+        let lower_bound = is_trusted.then(|| value - doubt(visits));
         Rank { proven_value: 0.0, lower_bound, visits, tie_break: value }
     }
 

@@ -59,6 +59,7 @@ impl<const N: usize> Findings<N> {
                 prior: None,
                 proven: wins.map(|wins| if wins { mover } else { mover.opponent() }),
                 pv: if self.line.first() == Some(&cell) { self.line.clone() } else { vec![cell] },
+                pv_visits: Vec::new(),
             })
         });
         let mut moves: Vec<_> = candidates.collect();

@@ -14,4 +14,4 @@ pub(crate) use log::Log;
 pub(crate) use log::frame;
 pub(crate) use shard::Shard;
 #[cfg(feature = "cli")]
-pub(crate) use whole::{check_writable, write_whole};
+pub(crate) use whole::{check_writable, is_one_file, is_part_file, write_whole};

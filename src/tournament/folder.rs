@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{MatchError, Played, Settings, game_file};
-use crate::store::{FileError, Shard, write_whole};
+use crate::store::{FileError, Shard, is_part_file, write_whole};
 
 const MANIFEST: &str = "match.json";
 /// Covers the manifest, the names of the files and the referee's properties in them.
@@ -62,7 +62,7 @@ impl Folder {
     /// Removes what a killed referee had half written.
     fn without_leftovers(self) -> Result<Folder, MatchError> {
         for name in file_names(&self.path)? {
-            if name.starts_with(".hein-") && name.ends_with(".part") {
+            if is_part_file(&name) {
                 let path = self.path.join(name);
                 fs::remove_file(&path).map_err(FileError::on("remove", &path))?;
             }

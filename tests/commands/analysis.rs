@@ -165,3 +165,13 @@ fn the_bench_signature_is_the_pinned_one() {
     assert_eq!(figures["kernel"], figures["kernels"][0]["kernel"]);
     assert!(figures["visits_per_second"].as_u64() > Some(0));
 }
+
+#[test]
+fn two_outputs_or_an_output_and_the_network_may_not_be_one_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy("tests/inputs/network/1.net", folder.path().join("a.net")).unwrap();
+    let review = |flags| run_in(&folder, &format!("review a1 --size 2 {flags}"), "");
+    review("--html ./same --sgf same").fails_with(2, "files of their own");
+    review("--net a.net --sgf ./a.net").fails_with(1, "is an input");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}

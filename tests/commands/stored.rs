@@ -34,3 +34,8 @@ fn a_match_folder_of_version_1_gives_the_same_report() {
     }
     assert!(text("show tests/stored/match-1/game-000001.sgf").contains("has won"));
 }
+
+#[test]
+fn a_book_of_version_1_gives_the_same_report() {
+    assert_eq!(json("book show tests/inputs/book/1.book c3"), stored_json("book-1.json"));
+}

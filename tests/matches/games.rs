@@ -15,7 +15,7 @@ fn a_sweep_is_reported_with_finite_numbers() {
     assert_eq!(result["endings"], endings);
     let [low, high] = [0, 1].map(|end| result["elo_interval"][end].as_f64().unwrap());
     assert!((low..high).contains(&result["elo"].as_f64().unwrap()));
-    assert_holds(&text(arena.command("--report out")), &["one v two: 0-6", "at most +43"]);
+    assert_holds(&text(arena.command("--report out")), &["one v two: 0-6", "cannot tell"]);
 }
 
 #[test]

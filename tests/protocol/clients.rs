@@ -16,7 +16,7 @@ fn framing_ids_and_the_list_of_commands() {
         assert_eq!(client.ask(&format!("known_command {name}")), "true");
         assert!(client.ask(&format!("help {name}")).starts_with(name));
     }
-    assert_eq!(client.ask("known_command komi"), "false");
+    assert_eq!(client.ask("known_command fixed_handicap"), "false");
 }
 
 #[test]
@@ -75,7 +75,11 @@ fn a_pass_or_a_resignation_is_one_step_and_no_stone() {
     let mut client = Client::quick();
     client.run("boardsize 2; play b a1; play w pass; play black resign; undo; undo");
     assert_eq!(client.board(), "B./..");
-    assert_eq!(client.ask("all_legal_moves"), "resign swap-pieces b1 a2 b2");
+    assert_eq!(client.ask("all_legal_moves"), "resign b1 a2 b2");
+    assert_eq!(
+        client.run("param_game allow_swap 1; all_legal_moves"),
+        "resign swap-pieces b1 a2 b2"
+    );
     assert_eq!(client.ask("final_score"), "cannot score");
     client.run("play b a2");
     assert_eq!(client.run("genmove w"), "resign");
@@ -181,4 +185,36 @@ fn records_are_saved_and_loaded() {
     assert_eq!(client.board(), ".../W../..B");
     client.run(&format!("loadsgf {file} 1"));
     assert_eq!(client.board(), ".B./.../...");
+}
+
+#[test]
+fn a_loaded_record_keeps_its_notes_and_variations_when_it_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("g.sgf");
+    let saved_after = |loaded: &str, commands: &str| {
+        std::fs::write(&path, loaded).unwrap();
+        let (mut client, file) = (Client::quick(), path.display());
+        client.run(&format!("loadsgf \"{file}\"; {commands}; savesgf \"{file}\""));
+        let board = client.board();
+        client.run(&format!("loadsgf \"{file}\""));
+        assert_eq!(client.board(), board);
+        let text = std::fs::read_to_string(&path).unwrap().replace('\n', "");
+        text.split_once("SZ[3]").unwrap().1.to_owned()
+    };
+    let game = "(;GM[11]SZ[3]PB[one]RE[B+];B[a1]C[why](;W[b2];C[end])(;W[c3]C[or]))";
+    for (commands, expected) in [
+        ("play b c1", "PB[one]RE[B+];B[a1]C[why](;W[b2];C[end];B[c1])(;W[c3]C[or]))"),
+        ("undo", "PB[one]RE[B+];B[a1]C[why]IP[](;W[b2];C[end])(;W[c3]C[or]))"),
+        ("undo; play w c3", "PB[one];B[a1]C[why](;W[c3]C[or])(;W[b2];C[end]))"),
+        ("clear_board; play b c1", ";B[c1])"),
+    ] {
+        assert_eq!(saved_after(game, commands), expected);
+    }
+    let set_up = saved_after("(;GM[11]SZ[3]AB[a1]PL[W];W[b2])", "undo; undo; play b c1");
+    assert_eq!(set_up, "(;B[c1])(;AB[a1]PL[W];W[b2]))");
+
+    std::fs::write(&path, game.repeat(2)).unwrap();
+    let mut client = Client::quick();
+    client.ask(&format!("loadsgf \"{}\"", path.display()));
+    assert!(client.refusal(&format!("savesgf \"{}\"", path.display())).contains("other games"));
 }

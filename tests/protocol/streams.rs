@@ -78,3 +78,25 @@ fn the_solver_shows_progress_and_keeps_to_its_time_limit() {
         "empty"
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn an_endless_command_ends_when_nobody_can_hear_its_answer() {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+    for (flags, script) in
+        [(ENDLESS, "dfpn-solve-state\n"), (ENDLESS, "genmove b\n"), ("solve --size 11", "")]
+    {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hein"));
+        command.args(flags.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        child.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+        drop(child.stdout.take());
+        let ended = (0..6000).find_map(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            child.try_wait().unwrap()
+        });
+        child.kill().unwrap();
+        assert!(child.wait().unwrap().success() && ended.is_some(), "{flags}: {script}");
+    }
+}

@@ -21,7 +21,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let settings = args.settings()?;
     check_sprt(&settings)?;
-    interrupt::catch()?;
+    interrupt::catch();
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let folder = args.out.as_ref().map(|out| Folder::open(out, &settings, shard)).transpose()?;
     let run = Run {

@@ -75,6 +75,9 @@ fn elo(standing: &Standing) -> String {
     // As integers, so that nothing prints as "-0".
     let [elo, low, high] = [elo, low, high].map(|elo| elo.round() as i64);
     match standing.pairs.0 {
+        [0, 0, _] | [_, 0, 0] if low <= 0 && high >= 0 => {
+            "cannot tell from so few games".to_owned()
+        }
         [0, 0, _] => format!("at least {low:+} (95%)"),
         [_, 0, 0] => format!("at most {high:+} (95%)"),
         _ => format!("{elo:+} (95%: {low:+} to {high:+})"),

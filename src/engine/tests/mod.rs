@@ -32,7 +32,12 @@ fn search(engine: &mut Engine, position: &Position) -> Report {
 
 fn decide(engine: &mut Engine, position: &Position, swap_is_open: bool) -> Move {
     let (position, timing) = (position.clone(), Timing::Untimed);
-    engine.choose(&Turn { position, swap_is_open, level: None, timing }, |_| true)
+    engine
+        .choose(
+            &Turn { position, swap_is_open, level: None, timing, moves: MoveFilter::default() },
+            |_| true,
+        )
+        .0
 }
 
 fn opened(size: usize, cells: &str) -> Position {

@@ -1,15 +1,12 @@
 //! Commands that show what the search and the evaluator think.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
-
-use anyhow::{bail, ensure};
+use anyhow::bail;
 
 use super::{Arguments, Reply, Session};
-use crate::engine::{Request, SolverUse};
-use crate::game::{Cell, Color, Position};
-use crate::gtp::graphics::{Ticker, joined, kata_block, kata_line, leela_line, rated_moves};
-use crate::gtp::session::send;
+use crate::engine::Request;
+use crate::game::{Cell, Color};
+use crate::gtp::graphics::{joined, rated_moves};
+use crate::gtp::notation::Notation;
 use crate::search::Report;
 
 /// More labels than this only clutter the board.
@@ -17,113 +14,72 @@ const MOST_LABELS: usize = 20;
 const LEAST_SHOWN_PRIOR: f32 = 0.001;
 
 impl Session {
-    fn search_for(&mut self, arguments: Arguments) -> anyhow::Result<Report> {
-        let request = Request::analysis(&self.position_for(arguments)?);
-        Ok(self.engine.run(&request, |_| !self.interrupted.load(Relaxed)))
+    fn search_for(&mut self, arguments: Arguments) -> anyhow::Result<(Report, Notation)> {
+        let (position, goes_on) = (self.position_for(arguments)?, self.patience());
+        let report = self.engine.run(&Request::analysis(&position), |_| goes_on());
+        Ok((report, self.notation_in(&position)))
     }
 
-    /// Searches until the next line of input, and sends a picture at each interval.
-    fn stream(&mut self, position: &Position, interval: Duration, draw: fn(&Report) -> String) {
-        let mut ticker = Ticker::new(interval);
-        let request = Request::search(position, SolverUse::NONE).unlimited();
-        let report = self.engine.run(&request, |progress| {
-            let report = ticker.is_due().then(|| progress.report()).flatten();
-            self.inbox.is_quiet()
-                && report.is_none_or(|it| send(&mut self.output, &draw(&it)).is_ok())
-        });
-        // A proof ends the search, but the client expects the command to run until it speaks.
-        if send(&mut self.output, &draw(&report)).is_ok() {
-            self.inbox.wait();
-        }
-    }
-
-    fn stream_lines(&mut self, arguments: Arguments, draw: fn(&Report) -> String) -> Reply {
-        let names_color = arguments.0.first().is_some_and(|word| word.parse::<Color>().is_ok());
-        let (color, mut rest) = arguments.0.split_at(names_color.into());
-        let position = self.position_for(Arguments(color))?;
-        if rest.first().is_some_and(|word| word == "interval") {
-            rest = &rest[1..];
-        }
-        let centiseconds: u32 = match rest {
-            [] => 50,
-            [_] => Arguments(rest).count(0)?,
-            [_, unknown, ..] => bail!("only a colour and an interval are taken, not {unknown:?}"),
+    /// As in KataHex, an odd symmetry is the half turn.
+    fn raw_block(&self, symmetry: u8) -> String {
+        let position = self.game.position();
+        let (size, report) = (position.size(), self.engine.raw_report(position, symmetry % 2 == 1));
+        let (white_wins, empty) =
+            (report.win_rate_of(Color::White), position.empty_cells().count());
+        let prior = |cell| match report.moves.iter().find(|found| found.cell == cell) {
+            Some(found) => found.prior.unwrap_or(0.0),
+            // In a finished game no move is better than another.
+            None => f32::from(position.stone(cell).is_none()) / empty.max(1) as f32,
         };
-        let id = self.pending_id.take().unwrap_or_default();
-        send(&mut self.output, &format!("={id} \n"))?;
-        self.stream(&position, Duration::from_millis(10) * centiseconds.max(1), draw);
-        Ok(String::new())
+        let row = |row| {
+            joined((0..size.width()).map(|column| format!("{:.6}", prior(Cell::at(column, row)))))
+                + "\n"
+        };
+        let rows: String = (0..size.height()).map(row).collect();
+        format!(
+            "symmetry {symmetry}\nwhiteWin {white_wins:.6}\nwhiteLoss {:.6}\npolicy\n{rows}policyPass {:.6}",
+            1.0 - white_wins,
+            f32::from(empty == 0)
+        )
     }
 }
 
 pub fn policy(session: &mut Session, arguments: Arguments) -> Reply {
     let position = session.position_for(arguments)?;
-    let labels =
-        session.engine.raw_report(&position).moves.into_iter().take(MOST_LABELS).filter_map(
-            |found| {
-                let prior = found.prior.filter(|&prior| prior >= LEAST_SHOWN_PRIOR)?;
-                Some(format!("{} {:.1}", found.cell, 100.0 * prior))
-            },
-        );
+    let moves = session.engine.raw_report(&position, false).moves;
+    let labels = moves.into_iter().take(MOST_LABELS).filter_map(|found| {
+        let prior = found.prior.filter(|&prior| prior >= LEAST_SHOWN_PRIOR)?;
+        Some(format!("{} {:.1}", session.notation_in(&position).name(found.cell), 100.0 * prior))
+    });
     Ok(joined(labels))
 }
 
 pub fn win_rates(session: &mut Session, arguments: Arguments) -> Reply {
-    let report = session.search_for(arguments)?;
-    let labels = rated_moves(&report).take(MOST_LABELS).map(|(found, rate)| match found.proven {
-        Some(winner) => {
-            format!("{} {}", found.cell, if winner == report.to_move { "win" } else { "loss" })
-        }
-        None if found.visits < 1000 => {
-            format!("{} {:.0}%@{}", found.cell, 100.0 * rate, found.visits)
-        }
-        None => format!("{} {:.0}%@{}k", found.cell, 100.0 * rate, found.visits / 1000),
+    let (report, notation) = session.search_for(arguments)?;
+    let labels = rated_moves(&report).take(MOST_LABELS).map(|(found, rate)| {
+        let label = match found.proven {
+            Some(winner) if winner == report.to_move => "win".to_owned(),
+            Some(_) => "loss".to_owned(),
+            None if found.visits < 1000 => format!("{:.0}%@{}", 100.0 * rate, found.visits),
+            None => format!("{:.0}%@{}k", 100.0 * rate, found.visits / 1000),
+        };
+        format!("{} {label}", notation.name(found.cell))
     });
     Ok(joined(labels))
 }
 
 pub fn best_line(session: &mut Session, arguments: Arguments) -> Reply {
-    Ok(session
-        .search_for(arguments)?
-        .moves
-        .first()
-        .map(|best| joined(&best.pv))
-        .unwrap_or_default())
+    let (report, notation) = session.search_for(arguments)?;
+    Ok(notation.names(report.moves.into_iter().take(1).flat_map(|best| best.pv)))
 }
 
-pub fn stream_to_hexgui(session: &mut Session, arguments: Arguments) -> Reply {
-    session.stream(&session.position_for(arguments)?, Ticker::HEXGUI_INTERVAL, kata_block);
-    Ok("Interrupted".to_owned())
-}
-
-pub fn stream_kata(session: &mut Session, arguments: Arguments) -> Reply {
-    session.stream_lines(arguments, kata_line)
-}
-
-pub fn stream_leela(session: &mut Session, arguments: Arguments) -> Reply {
-    session.stream_lines(arguments, leela_line)
-}
-
-pub fn raw_network(session: &mut Session, _: Arguments) -> Reply {
-    let position = session.engine.game().position();
-    ensure!(position.winner().is_none(), "the game is over");
-    let (size, report) = (position.size(), session.engine.raw_report(position));
-    let white_wins = report.win_rate_of(Color::White);
-    let prior = |cell| {
-        report
-            .moves
-            .iter()
-            .find(|found| found.cell == cell)
-            .and_then(|found| found.prior)
-            .unwrap_or(0.0)
-    };
-    let row = |row| {
-        joined((0..size.width()).map(|column| format!("{:.6}", prior(Cell::at(column, row)))))
-            + "\n"
-    };
-    let rows: String = (0..size.height()).map(row).collect();
-    Ok(format!(
-        "symmetry 0\nwhiteWin {white_wins:.6}\nwhiteLoss {:.6}\npolicy\n{rows}policyPass 0.000000",
-        1.0 - white_wins
-    ))
+pub fn raw_network(session: &mut Session, arguments: Arguments) -> Reply {
+    let word = arguments.0.first().map_or("0", String::as_str);
+    match word.parse() {
+        Ok(symmetry @ 0..8) => Ok(session.raw_block(symmetry)),
+        _ if word.eq_ignore_ascii_case("all") => {
+            Ok([0, 1].map(|it| session.raw_block(it)).join("\n"))
+        }
+        _ => bail!("a symmetry is a number from 0 to 7 or all, not {word:?}"),
+    }
 }

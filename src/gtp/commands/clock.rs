@@ -1,6 +1,6 @@
 //! Commands that set and read the clocks.
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 
 use super::{Arguments, Reply, Session};
 use crate::engine::{ClockOrder, MAX_SECONDS};
@@ -19,6 +19,26 @@ pub fn time_settings(session: &mut Session, arguments: Arguments) -> Reply {
     let period_moves = if period > 0.0 { moves } else { 0 };
     let control = ClockOrder::Control { main, period, period_moves };
     session.engine.tell_clocks(if is_timed { control } else { ClockOrder::NoLimit });
+    Ok(String::new())
+}
+
+/// Of several periods of byo-yomi only one is used.
+pub fn kata_time_settings(session: &mut Session, arguments: Arguments) -> Reply {
+    let (kind, values) = (arguments.0[0].to_lowercase(), &arguments.0[1..]);
+    let (main, period, moves, increment) = match (kind.as_str(), values) {
+        ("none", []) => ("0", "0", "0", "0"),
+        ("absolute", [main]) => (&**main, "0", "0", "0"),
+        ("fischer", [main, increment]) => (&**main, "0", "0", &**increment),
+        ("byoyomi", [main, period, _]) => (&**main, &**period, "1", "0"),
+        ("canadian", [main, period, moves]) => (&**main, &**period, &**moves, "0"),
+        _ => bail!(
+            "the kinds are none, absolute MAIN, fischer MAIN INCREMENT, byoyomi MAIN PERIOD PERIODS \
+             and canadian MAIN PERIOD MOVES"
+        ),
+    };
+    let increment = read_seconds(increment)?;
+    time_settings(session, Arguments(&[main, period, moves].map(str::to_owned)))?;
+    session.engine.tell_clocks(ClockOrder::Increment(increment));
     Ok(String::new())
 }
 

@@ -3,11 +3,13 @@
 mod analysis;
 mod board;
 mod clock;
+mod katago;
 mod knowledge;
 mod parameters;
 mod play;
 mod records;
 mod solver;
+mod stream;
 
 use anyhow::{Context, ensure};
 
@@ -63,6 +65,7 @@ const COMMANDS: &[Command] = &[
     command("stop", nothing, "Nothing; like any line, it ends a streaming analysis."),
 
     command("boardsize COLUMNS [ROWS]", board::resize, "Starts a game on a board of that size."),
+    command("rectangular_boardsize COLUMNS ROWS", board::resize, "KataGo's name for the same."),
     command("clear_board", board::clear, "Starts a game on the same board."),
     command("play COLOR MOVE", board::play, "Plays a cell, swap-pieces, swap-sides, pass or resign."),
     command("play-game [MOVE...]", board::play_game, "Starts a game with these moves, in turn from Black."),
@@ -72,13 +75,16 @@ const COMMANDS: &[Command] = &[
     command("final_score", board::final_score, "B+ or W+ after a connection, or else `cannot score`."),
     command("all_legal_moves", board::legal_moves, "resign, the swap if it is open, and the empty cells."),
     command("loadsgf FILE [MOVES]", records::load, "Loads a record of any kind, or its first moves."),
-    command("savesgf FILE", records::save, "Saves the game as SGF."),
+    command("savesgf FILE", records::save, "Saves the game as SGF, with the notes and variations that it was loaded with."),
 
     command("genmove COLOR", play::generate, "Chooses a move and plays it."),
     command("genmove_debug COLOR", play::generate, "KataHex's name for genmove."),
+    command("kata-genmove_analyze [COLOR] [CENTISECONDS] [KEY...]", play::generate_kata, "genmove with the lines of kata-analyze, and then `play MOVE`."),
+    command("lz-genmove_analyze [COLOR] [CENTISECONDS] [KEY...]", play::generate_leela, "The same with those of lz-analyze."),
     command("reg_genmove COLOR", play::suggest, "Chooses a move and does not play it."),
     command("clear_cache", play::forget, "Empties the tree, the cache and the solver's table."),
     command("time_settings MAIN PERIOD MOVES", clock::time_settings, "Sets both clocks, in seconds."),
+    command("kata-time_settings KIND [NUMBER...]", clock::kata_time_settings, "The same in KataGo's words."),
     command("time_left [COLOR] [SECONDS] [MOVES]", clock::time_left, "Sets a clock, or reads it."),
 
     command("hein-policy [COLOR]", analysis::policy, "The evaluator's likeliest moves, in percent.")
@@ -87,10 +93,10 @@ const COMMANDS: &[Command] = &[
         .in_menu("pspairs/Win Rates", "%m"),
     command("hein-best-line [COLOR]", analysis::best_line, "Searches, and gives the expected line.")
         .in_menu("var/Best Line", "%m"),
-    command("gogui-gfx-analyze [COLOR]", analysis::stream_to_hexgui, "Draws a search in HexGui until the next line.")
+    command("gogui-gfx-analyze [COLOR]", stream::to_hexgui, "Draws a search in HexGui until the next line.")
         .in_menu("string/Live Analysis", "%m"),
-    command("kata-analyze [COLOR] [CENTISECONDS...]", analysis::stream_kata, "Reports on a search until the next line."),
-    command("lz-analyze [COLOR] [CENTISECONDS...]", analysis::stream_leela, "The same, with rates out of 10000."),
+    command("kata-analyze [COLOR] [CENTISECONDS] [KEY...]", stream::kata, "Reports on a search until the next line."),
+    command("lz-analyze [COLOR] [CENTISECONDS] [KEY...]", stream::leela, "The same, with rates out of 10000."),
     command("kata-raw-nn [SYMMETRY]", analysis::raw_network, "The evaluator's value and whole policy."),
 
     command("vc-build COLOR", knowledge::hint, "Marks inferior cells, and those outside the mustplay.")
@@ -124,6 +130,12 @@ const COMMANDS: &[Command] = &[
     command("param_dfpn [NAME VALUE]", parameters::solver, "The same for the solver.")
         .in_menu("param/Solver Options", ""),
     command("param_mohex [NAME VALUE]", parameters::mohex, "The same by MoHex's names."),
+    command("kata-set-param NAME VALUE", katago::set_parameter, "Sets an option by KataGo's name or by hein's."),
+    command("kata-get-param NAME", katago::get_parameter, "Reads one."),
+    command("kata-list-params", katago::list_parameters, "KataGo's names that are taken."),
+    command("kata-get-rules", |_, _| Ok(r#"{"scoring":"AREA"}"#.into()), "The rules, as KataHex gives them."),
+    command("kata-set-rules RULES...", nothing, "Nothing; Hex has one set of rules."),
+    command("komi NUMBER", katago::komi, "Nothing; Hex has no komi."),
 ];
 
 fn find(name: &str) -> anyhow::Result<&'static Command> {

@@ -53,7 +53,7 @@ fn ignore(keys: &str, name: &str) -> Reply {
 }
 
 impl Session {
-    fn set_option(&mut self, name: &str, value: &str) -> Reply {
+    pub(super) fn set_option(&mut self, name: &str, value: &str) -> Reply {
         self.engine.set_option(name, value)?;
         Ok(String::new())
     }

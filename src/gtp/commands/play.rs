@@ -1,54 +1,87 @@
 //! Commands that ask the engine for a move.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
+use super::stream::Stream;
 use super::{Arguments, Reply, Session};
-use crate::engine::{Timing, Turn};
-use crate::game::{Color, Game, Move};
-use crate::gtp::graphics::{Ticker, kata_block};
+use crate::engine::{MoveFilter, Timing, Turn};
+use crate::game::{Color, Move};
+use crate::gtp::graphics::{Dialect, Ticker, kata_block};
 use crate::gtp::session::send;
+use crate::search::Report;
+
+/// How often to draw a search, and how.
+type Pictures<'a> = (Duration, &'a dyn Fn(&Report) -> String);
 
 impl Session {
-    fn choose(&mut self, game: &Game, color: Color, timing: Timing) -> Move {
-        // HexGui does not tell of a swap of sides: it just asks the opener for White's move.
-        let swap_is_open = game.can_swap() && !self.has_just_moved();
-        let mut ticker =
-            self.engine.options().live_graphics.then(|| Ticker::new(Ticker::HEXGUI_INTERVAL));
-        let position = game.position().with_to_move(color);
-        self.engine.choose(&Turn { position, swap_is_open, level: None, timing }, |progress| {
-            let is_due = ticker.as_mut().is_some_and(Ticker::is_due);
-            let report = is_due.then(|| progress.report()).flatten();
-            let is_heard = report.is_none_or(|it| send(&mut self.output, &kata_block(&it)).is_ok());
-            is_heard && !self.interrupted.load(Relaxed)
+    fn turn(&self, color: Color, timing: Timing) -> Turn {
+        let (position, swap_is_open) = (self.game.position_for(color), self.game.engine_may_swap());
+        Turn { position, swap_is_open, level: None, timing, moves: MoveFilter::default() }
+    }
+
+    fn choose(&mut self, turn: &Turn, pictures: Option<Pictures>) -> (Move, Option<Report>) {
+        let mut pictures = pictures.map(|(interval, draw)| (Ticker::new(interval), draw));
+        let goes_on = self.patience();
+        self.engine.choose(turn, |progress| {
+            let picture = pictures.as_mut().and_then(|(ticker, draw)| {
+                ticker.is_due().then(|| progress.report()).flatten().as_ref().map(draw)
+            });
+            picture.is_none_or(|picture| send(&mut self.output, &picture).is_ok()) && goes_on()
         })
     }
 
-    fn word_for(&self, chosen: Move) -> Reply {
-        Ok(if chosen.is_swap() && self.on_little_golem {
-            "swap".to_owned()
-        } else {
-            chosen.to_string()
-        })
+    fn choose_for_hexgui(&mut self, turn: &Turn) -> Move {
+        let notation = self.notation_in(&turn.position);
+        let pictures: Pictures = (Ticker::HEXGUI_INTERVAL, &|report| kata_block(report, notation));
+        self.choose(turn, self.engine.options().live_graphics.then_some(pictures)).0
+    }
+
+    fn word_for(&self, turn: &Turn, chosen: Move) -> String {
+        if chosen.is_swap() && self.on_little_golem {
+            return "swap".to_owned();
+        }
+        self.notation_in(&turn.position).move_name(chosen)
+    }
+
+    fn play_chosen(&mut self, turn: &Turn, chosen: Move) -> Reply {
+        // Clients send no `undo` for a resignation that the engine made.
+        if chosen != Move::Resign {
+            self.game.play_own(turn.position.to_move(), chosen)?;
+            self.after_own_move = Some(self.game.position().key());
+        }
+        Ok(self.word_for(turn, chosen))
+    }
+
+    fn generate_with_lines(&mut self, arguments: Arguments, dialect: Dialect) -> Reply {
+        let Stream { position, interval, lines, moves } = self.read_stream(arguments, dialect)?;
+        let turn = Turn { moves, ..self.turn(position.to_move(), Timing::Charged) };
+        self.begin_reply()?;
+        let (chosen, report) = self.choose(&turn, Some((interval, &|report| lines.draw(report))));
+        let last_line = report.map(|report| lines.draw(&report)).unwrap_or_default();
+        let word = self.play_chosen(&turn, chosen)?;
+        send(&mut self.output, &format!("{last_line}play {word}\n"))?;
+        Ok(String::new())
     }
 }
 
 pub fn generate(session: &mut Session, arguments: Arguments) -> Reply {
-    let color = arguments.get(0)?;
-    let mut game = session.game_for(color);
-    let chosen = session.choose(&game, color, Timing::Charged);
-    // Clients send no `undo` for a resignation that the engine made.
-    if chosen != Move::Resign {
-        game.play(color, chosen)?;
-        session.after_own_move = Some(game.position().key());
-    }
-    *session.engine.game_mut() = game;
-    session.word_for(chosen)
+    let turn = session.turn(arguments.get(0)?, Timing::Charged);
+    let chosen = session.choose_for_hexgui(&turn);
+    session.play_chosen(&turn, chosen)
+}
+
+pub fn generate_kata(session: &mut Session, arguments: Arguments) -> Reply {
+    session.generate_with_lines(arguments, Dialect::Kata)
+}
+
+pub fn generate_leela(session: &mut Session, arguments: Arguments) -> Reply {
+    session.generate_with_lines(arguments, Dialect::Leela)
 }
 
 pub fn suggest(session: &mut Session, arguments: Arguments) -> Reply {
-    let color = arguments.get(0)?;
-    let chosen = session.choose(&session.game_for(color), color, Timing::Allotted);
-    session.word_for(chosen)
+    let turn = session.turn(arguments.get(0)?, Timing::Allotted);
+    let chosen = session.choose_for_hexgui(&turn);
+    Ok(session.word_for(&turn, chosen))
 }
 
 pub fn forget(session: &mut Session, _: Arguments) -> Reply {

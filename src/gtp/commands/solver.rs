@@ -1,6 +1,5 @@
 //! The `dfpn-*` commands.
 
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::ensure;
@@ -8,7 +7,8 @@ use anyhow::ensure;
 use super::{Arguments, Reply, Session};
 use crate::engine::{Request, Solution};
 use crate::game::Position;
-use crate::gtp::graphics::{Ticker, joined};
+use crate::gtp::graphics::Ticker;
+use crate::gtp::notation::Notation;
 use crate::gtp::session::{SolverSettings, send};
 use crate::search::Report;
 
@@ -17,7 +17,7 @@ impl Session {
         &mut self,
         arguments: Arguments,
         ask: fn(&Position) -> Request,
-    ) -> anyhow::Result<Solution> {
+    ) -> anyhow::Result<(Solution, Notation)> {
         let position = self.position_for(arguments)?;
         let SolverSettings { shows_progress, seconds, threads } = self.solver;
         let mut request = ask(&position).unlimited();
@@ -28,23 +28,24 @@ impl Session {
             self.engine.start_threads(threads)?;
             request = request.on_threads(threads);
         }
+        let (notation, goes_on) = (self.notation_in(&position), self.patience());
         let mut ticker = Ticker::new(Ticker::HEXGUI_INTERVAL);
         let report = self.engine.run(&request, |progress| {
             let report = (shows_progress && ticker.is_due()).then(|| progress.report()).flatten();
-            report.is_none_or(|it| send(&mut self.output, &progress_block(&it)).is_ok())
-                && !self.interrupted.load(Relaxed)
+            report.is_none_or(|it| send(&mut self.output, &progress_block(&it, notation)).is_ok())
+                && goes_on()
         });
-        Ok(Solution::of(&position, report))
+        Ok((Solution::of(&position, report), notation))
     }
 }
 
-fn progress_block(report: &Report) -> String {
+fn progress_block(report: &Report, notation: Notation) -> String {
     let mark =
         |proven: Option<_>| proven.map_or("?", |it| if it == report.to_move { "W" } else { "L" });
     let labels: String = report
         .moves
         .iter()
-        .map(|found| format!(" {} {}", found.cell, mark(found.proven)))
+        .map(|found| format!(" {} {}", notation.name(found.cell), mark(found.proven)))
         .collect();
     let open = report.moves.iter().filter(|found| found.proven.is_none()).count();
     format!(
@@ -54,14 +55,14 @@ fn progress_block(report: &Report) -> String {
 }
 
 pub fn winner(session: &mut Session, arguments: Arguments) -> Reply {
-    let winner = session.solve(arguments, Request::winner)?.winner;
+    let winner = session.solve(arguments, Request::winner)?.0.winner;
     Ok(winner.map_or("empty".to_owned(), |winner| winner.to_string()))
 }
 
 /// A part of the list would pass for the whole, so a search that was stopped is a failure.
 pub fn winning_moves(session: &mut Session, arguments: Arguments) -> Reply {
-    let solution = session.solve(arguments, Request::winning_moves)?;
-    let (found, open) = (joined(&solution.winning_moves), solution.unsettled.len());
+    let (solution, notation) = session.solve(arguments, Request::winning_moves)?;
+    let (found, open) = (notation.names(solution.winning_moves), solution.unsettled.len());
     ensure!(
         solution.winner.is_some() && open == 0,
         "not solved: {open} moves are open; winning so far: {}",
@@ -71,7 +72,7 @@ pub fn winning_moves(session: &mut Session, arguments: Arguments) -> Reply {
 }
 
 pub fn line(session: &mut Session, arguments: Arguments) -> Reply {
-    let solution = session.solve(arguments, Request::winner)?;
+    let (solution, notation) = session.solve(arguments, Request::winner)?;
     ensure!(solution.winner.is_some(), "not solved");
-    Ok(joined(solution.pv))
+    Ok(notation.names(solution.pv))
 }

@@ -3,17 +3,20 @@
 use std::collections::BTreeMap;
 
 use super::dialect::{Dialect, exchange_players};
-use super::read_cell;
+use super::origin::dialect_of;
 use super::syntax::{MAX_PARTS, Tree, Value};
 use crate::game::{Cell, Color, Game, Move, RuleError, Setup, Size, Step};
 use crate::record::error::Cause;
 use crate::record::{Node, NodeId, Record, RecordError};
 
 pub(super) fn record(tree: &Tree) -> Result<Record, RecordError> {
-    let dialect = Dialect::of(tree)?;
-    let size = match tree.root_value("SZ") {
-        Some(size) => size.text.replace(':', "x").replace(' ', "").parse().map_err(at(size))?,
-        None => Size::default(),
+    let dialect = dialect_of(tree)?;
+    let size = match (dialect, tree.root_value("SZ")) {
+        (Dialect::Lizzie(size), _) => size,
+        (_, Some(size)) => {
+            size.text.replace(':', "x").replace(' ', "").parse().map_err(at(size))?
+        }
+        (_, None) => Size::default(),
     };
     let mut builder = Builder {
         tree,
@@ -87,7 +90,10 @@ impl<'a> Builder<'a> {
             } else {
                 id = self.push(id, step);
             }
-        } else if played.is_none() && !is_root {
+        } else if played.is_none()
+            && !is_root
+            && !(properties.is_empty() && self.has_one_child(index))
+        {
             id = self.record.push(id, Node::default());
         }
         if let Some(value) = played {
@@ -95,7 +101,7 @@ impl<'a> Builder<'a> {
             let step = self.play(index, value).map_err(|error| at(value)(error).in_move(moves))?;
             id = self.push(id, step);
         }
-        if !is_root {
+        if !properties.is_empty() {
             self.record.node_mut(id).properties = properties;
         }
         if let Some(color) = to_move.filter(|_| self.changes_turn(to_move)) {
@@ -103,6 +109,11 @@ impl<'a> Builder<'a> {
             id = self.push(id, step);
         }
         Ok(Reached { index, id, steps: self.game.steps().len(), moves })
+    }
+
+    /// Such a node adds nothing if it is empty.
+    fn has_one_child(&self, index: usize) -> bool {
+        self.tree.nodes[index].children == 1
     }
 
     fn changes_turn(&self, to_move: Option<Color>) -> bool {
@@ -150,9 +161,17 @@ impl<'a> Builder<'a> {
                 "PL" => parts.to_move = Some(value.text.trim().parse().map_err(at(value))?),
                 // These describe the file, and the writer gives its own.
                 "FF" | "GM" | "SZ" | "AP" | "CA" => {}
+                "KM" | "RU" if self.dialect.has_go_points() => {}
+                name @ ("LB" | "CR" | "MA" | "SQ" | "TR") if self.dialect.has_go_points() => {
+                    let (point, label) =
+                        value.text.split_at(value.text.find(':').unwrap_or(value.text.len()));
+                    let mark = self.dialect.read_cell(point).map(|cell| format!("{cell}{label}"));
+                    parts.properties.extend(mark.ok().map(|mark| (name.to_owned(), mark)));
+                }
                 name => parts.properties.push((name.to_owned(), value.text.to_string())),
             }
         }
+        parts.properties.shrink_to_fit();
         Ok(parts)
     }
 
@@ -162,7 +181,7 @@ impl<'a> Builder<'a> {
             return Ok(Vec::new());
         }
         let size = self.game.position().size();
-        let corner = |text| match read_cell(text)? {
+        let corner = |text| match self.dialect.read_cell(text)? {
             cell if size.contains(cell) => Ok(cell),
             cell => Err(RuleError::OffBoard(cell, size)),
         };

@@ -1,16 +1,11 @@
 //! What the programs that write SGF disagree on: whose moves the tags are, and what a swap does.
 
 use super::syntax::{Tree, Value};
-use crate::game::{Color, Move, RuleError};
-use crate::record::error::Cause;
-use crate::record::text::{find_word, starts_with_word};
-use crate::record::{Node, RecordError};
+use crate::game::{Cell, Color, Move, RuleError, Size};
+use crate::record::Node;
 
 /// Our name in `AP`. Our own files mean just what they say, whatever site their game came from.
 pub(super) const APPLICATION: &str = "hein:";
-
-/// Programs that write `swap-pieces` or `SWAP` and leave the stone where it is.
-const OLD_PROGRAMS: [&str; 2] = ["HexGui:1.0.", "Hex-benzene:"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -22,43 +17,30 @@ pub(super) enum Dialect {
     Tournament,
     /// The tags of the moves are reversed, but not those of the header.
     LittleGolem,
+    /// A cell is two letters as in Go, with capitals after `z`.
+    KataHex,
+    /// The same on the doubled grid of a board of this size.
+    Lizzie(Size),
 }
 
 impl Dialect {
-    /// Refuses a game that is not Hex.
-    pub fn of(tree: &Tree) -> Result<Dialect, RecordError> {
-        let text = |name| tree.root_value(name).map_or("", |value| value.text.trim());
-        match (tree.root_value("GM"), text("GM")) {
-            (Some(_), "11") => {}
-            (Some(game), "1") => return Err(Cause::Go.at(game.offset)),
-            (Some(game), other) => {
-                return Err(Cause::OtherGame(other.chars().take(20).collect()).at(game.offset));
-            }
-            // Without GM a file is Go by the standard, but Little Golem's Hex has none either.
-            (None, _) => {
-                if let Some(rule) = tree.root_value("KM").or(tree.root_value("RU")) {
-                    return Err(Cause::Go.at(rule.offset));
-                }
-            }
-        }
-        let first = tree.values_down_from(0).find(|value| is_move(value));
-        let reversed = first.filter(|first| first.name == "W").is_some_and(|first| {
-            let letters =
-                first.text.len() == 2 && first.text.bytes().all(|byte| byte.is_ascii_alphabetic());
-            find_word(text("SO"), "littlegolem").is_some() || (text("GM").is_empty() && letters)
-        });
-        let program = text("AP");
-        Ok(if starts_with_word(program, APPLICATION) {
-            Dialect::Own
-        } else if reversed {
-            Dialect::LittleGolem
-        } else if program.is_empty() && starts_with_word(text("US"), "twogtp") {
-            Dialect::Tournament
-        } else if is_old_program(program) {
-            Dialect::Old
-        } else {
-            Dialect::Standard
-        })
+    pub fn has_go_points(self) -> bool {
+        matches!(self, Dialect::KataHex | Dialect::Lizzie(_))
+    }
+
+    pub fn read_cell(self, text: &str) -> Result<Cell, RuleError> {
+        let cell = match self {
+            Dialect::KataHex => go_point(text).and_then(|(column, row)| Cell::new(column, row)),
+            Dialect::Lizzie(_) => go_point(text).and_then(Cell::from_doubled),
+            _ => return super::read_cell(text),
+        };
+        cell.ok_or_else(|| RuleError::unreadable(text, "a Hex cell: this may be a game of Go"))
+    }
+
+    /// Go's pass is a point beyond the board.
+    fn is_pass(self, text: &str) -> bool {
+        let Dialect::Lizzie(size) = self else { return text.is_empty() };
+        text.is_empty() || text == "tt" || go_point(text) == Some(size.doubled())
     }
 
     /// Reads the `B` or `W` value of a node.
@@ -70,8 +52,8 @@ impl Dialect {
     ) -> Result<(Color, Move), RuleError> {
         let black = (value.name == "B") != (self == Dialect::LittleGolem);
         let played = match value.text.trim() {
-            "" => Move::Pass,
-            cell if cell.len() <= 3 => Move::Place(super::read_cell(cell)?),
+            pass if self.is_pass(pass) => Move::Pass,
+            cell if cell.len() <= 3 || cell.contains('_') => Move::Place(self.read_cell(cell)?),
             word if word.eq_ignore_ascii_case("swap") => Move::SwapPieces,
             word => word.parse()?,
         };
@@ -93,21 +75,23 @@ impl Dialect {
             (_, Some(next)) if next.name == swap.name => Move::SwapSides,
             (_, Some(_)) | (Dialect::LittleGolem, None) => Move::SwapPieces,
             (Dialect::Old | Dialect::Tournament, None) => Move::SwapSides,
-            (Dialect::Standard, None) => written,
+            (Dialect::Standard | Dialect::KataHex | Dialect::Lizzie(_), None) => written,
         }
     }
 }
 
-fn is_move(value: &Value) -> bool {
-    value.name == "B" || value.name == "W"
+/// Two letters, or beyond 52 lines LizzieYzy's `COLUMN_ROW`.
+fn go_point(text: &str) -> Option<(usize, usize)> {
+    let index = |letter: u8| (b'a'..=b'z').chain(b'A'..=b'Z').position(|known| known == letter);
+    match (text.trim().split_once('_'), text.trim().as_bytes()) {
+        (Some((column, row)), _) => column.parse().ok().zip(row.parse().ok()),
+        (None, &[column, row]) => index(column).zip(index(row)),
+        _ => None,
+    }
 }
 
-fn is_old_program(program: &str) -> bool {
-    const HEXGUI_0: &str = "HexGui:0.";
-    // From 0.10 on, HexGui follows the standard.
-    let before_ten = starts_with_word(program, HEXGUI_0)
-        && !program.as_bytes().get(HEXGUI_0.len() + 1).is_some_and(u8::is_ascii_digit);
-    before_ten || OLD_PROGRAMS.iter().any(|old| starts_with_word(program, old))
+pub(super) fn is_move(value: &Value) -> bool {
+    value.name == "B" || value.name == "W"
 }
 
 /// Makes the names and the result go by the other colours.

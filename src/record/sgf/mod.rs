@@ -1,15 +1,16 @@
-//! SGF: `syntax` finds the nodes, `dialect` says how to take them, `build` plays them into a
-//! record, and `write` goes the other way.
+//! SGF: `syntax` finds the nodes, `origin` tells whose they are, `dialect` says how to take them,
+//! `build` plays them into a record, and `write` goes the other way.
 
 mod build;
 mod dialect;
+mod origin;
 mod syntax;
 mod write;
 
 use super::{Record, RecordError};
 use crate::game::{Cell, RuleError};
 
-pub(super) use syntax::is_sgf;
+pub(super) use syntax::next_start;
 
 /// Reads the next game, and moves `offset` past it even if it is bad.
 pub(super) fn read_next(text: &str, offset: &mut usize) -> Option<Result<Record, RecordError>> {

@@ -23,6 +23,7 @@ pub(super) struct Value<'a> {
 
 pub(super) struct RawNode {
     pub parent: Option<usize>,
+    pub children: u32,
     values: Range<usize>,
 }
 
@@ -50,8 +51,10 @@ impl<'a> Tree<'a> {
     }
 }
 
-pub(in crate::record) fn is_sgf(text: &str) -> bool {
-    find_game(text, 0, opens_tree).is_some() || stray_move(text).is_some()
+/// Where the next game or stray move is at or after `offset`, or else the end of the text.
+pub(in crate::record) fn next_start(text: &str, offset: usize) -> usize {
+    let game = find_game(text, offset, opens_tree).unwrap_or(text.len());
+    stray_move(&text[offset..game]).map_or(game, |stray| offset + stray)
 }
 
 /// Parses the next game at or after `offset`, and moves `offset` past it.
@@ -151,9 +154,19 @@ impl<'a> Parser<'a> {
                 }
                 '(' => open.push(current),
                 ')' => current = open.pop().flatten(),
+                // A node with nothing in it serves as the next one too.
+                ';' if in_node
+                    && current.is_some_and(|it| it > 0 && self.tree.values(it).is_empty()) => {}
                 ';' => {
                     let first = self.tree.values.len();
-                    self.tree.nodes.push(RawNode { parent: current, values: first..first });
+                    if let Some(parent) = current {
+                        self.tree.nodes[parent].children += 1;
+                    }
+                    self.tree.nodes.push(RawNode {
+                        parent: current,
+                        children: 0,
+                        values: first..first,
+                    });
                     current = Some(self.tree.nodes.len() - 1);
                 }
                 _ if in_node && found.is_ascii_alphabetic() => {
