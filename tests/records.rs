@@ -266,6 +266,8 @@ fn a_broken_record_says_where_and_why() {
         ("(;GM[11];B[a1](;W[b2])(;W[a1]))", "move 2: a1 is occupied"),
         ("(;GM[11]SZ[5];B[f1])", "move 1: f1 is off the board"),
         ("(;GM[11]SZ[5]AB[a6])", "a6 is off the board"),
+        ("(;GM[11];SZ[13];B[a1])", "SZ stand once"),
+        ("a2 cc dd ee\nc3 d4", "mixes words and moves"),
         ("(;GM[11]SZ[33])", "too large"),
         ("(;GM[11]SZ[five])", "not a board size"),
         ("(;GM[11];B[a1]W[b2])", "two moves in one node"),

@@ -44,10 +44,14 @@ pub(super) fn check_start(text: &str, size: Option<Size>) -> Result<(), RecordEr
 fn check_title(title: &str, size: Size) -> Result<(), RecordError> {
     let mut offset = 0;
     for line in title.split_inclusive('\n') {
-        let last = line.split_whitespace().last().filter(|it| !it.contains(char::is_uppercase));
-        let last = last.and_then(|word| word.parse::<Cell>().ok());
-        let ends_in_move = last.is_some_and(|cell| size.contains(cell));
-        if holds_moves(line) || ends_in_move && !line.trim_start().starts_with('#') {
+        let is_move = |word: &str| {
+            let cell =
+                word.split(['/', '\\', '_', '.']).next().and_then(|it| it.parse::<Cell>().ok());
+            !word.contains(char::is_uppercase) && cell.is_some_and(|cell| size.contains(cell))
+        };
+        let mut words = line.split_whitespace();
+        let has_move_at_end = words.next().into_iter().chain(words.next_back()).any(is_move);
+        if holds_moves(line) || has_move_at_end && !line.trim_start().starts_with('#') {
             let mixed = "this line mixes words and moves: start it with # if it is only a remark";
             return Err(Cause::Malformed(mixed).at(offset));
         }

@@ -28,7 +28,10 @@ pub(super) fn record(tree: &Tree) -> Result<Record, RecordError> {
     let mut path: Vec<Reached> = Vec::new();
     for (index, node) in tree.nodes.iter().enumerate() {
         while path.pop_if(|reached| Some(reached.index) != node.parent).is_some() {}
-        path.push(builder.add(index, path.last())?);
+        let reached = builder.add(index, path.last())?;
+        // Only a node with variations is come back to.
+        path.pop_if(|parent| builder.has_one_child(parent.index));
+        path.push(reached);
     }
     let mut record = builder.record;
     if dialect == Dialect::Tournament
@@ -111,7 +114,6 @@ impl<'a> Builder<'a> {
         Ok(Reached { index, id, steps: self.game.steps().len(), moves })
     }
 
-    /// Such a node adds nothing if it is empty.
     fn has_one_child(&self, index: usize) -> bool {
         self.tree.nodes[index].children == 1
     }
@@ -159,6 +161,12 @@ impl<'a> Builder<'a> {
                     parts.stones.extend(cells.into_iter().map(|cell| (cell, stone)));
                 }
                 "PL" => parts.to_move = Some(value.text.trim().parse().map_err(at(value))?),
+                name @ ("GM" | "SZ")
+                    if self.tree.root_value(name).is_none_or(|it| it.text != value.text) =>
+                {
+                    let cause = Cause::Malformed("GM and SZ stand once, in a game's first node");
+                    return Err(cause.at(value.offset));
+                }
                 // These describe the file, and the writer gives its own.
                 "FF" | "GM" | "SZ" | "AP" | "CA" => {}
                 "KM" | "RU" if self.dialect.has_go_points() => {}
