@@ -50,7 +50,7 @@ pub(crate) fn play_in_flight<E>(
     players: Vec<Player>,
     next_number: &dyn Fn() -> Option<u64>,
     finish: &dyn Fn(TrainingGame) -> Result<(), E>,
-    evaluate: &mut dyn FnMut(&[Position]) -> Result<Vec<Evaluation>, E>,
+    evaluate: &mut impl FnMut(&[Position]) -> Result<Vec<Evaluation>, E>,
 ) -> Result<(), E> {
     let start = |mut player: Player| {
         let mailbox = Rc::new(Mailbox::default());

@@ -126,6 +126,9 @@ impl Manifest {
         if engines.len() < 2 {
             return Err(MatchError::content(path, "it names fewer than two engines"));
         }
+        if engines.len() > 2 && manifest.settings.tune.is_some() {
+            return Err(MatchError::content(path, "it tunes more than one engine"));
+        }
         // The tally has a row for each two engines that meet.
         if engines.len() > 1000 && !gauntlet {
             return Err(MatchError::content(path, "a round robin has 1000 engines at most"));

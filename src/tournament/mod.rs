@@ -17,6 +17,7 @@ mod schedule;
 mod settings;
 mod stats;
 mod tally;
+mod tuning;
 
 pub(crate) use clock::Clock;
 pub(crate) use error::MatchError;
@@ -27,3 +28,4 @@ pub(crate) use runner::Run;
 pub(crate) use settings::{Entrant, Settings};
 pub(crate) use stats::{Hypotheses, Sprt, Verdict};
 pub(crate) use tally::{Standing, Tally};
+pub(crate) use tuning::{Tuned, Tuner, Tuning};

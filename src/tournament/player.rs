@@ -58,6 +58,17 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// Sets options between games. Returns false if the match was stopped meanwhile.
+    pub fn adjust(&mut self, commands: &[String]) -> Result<bool, MatchError> {
+        match commands.iter().try_for_each(|command| self.require(command)) {
+            Err(Trouble::Fault(_, what)) => {
+                let problem = format!("cannot be tuned: it {what}");
+                Err(MatchError::Engine { name: self.name.to_owned(), problem })
+            }
+            done => Ok(done.is_ok()),
+        }
+    }
+
     fn set_up(&mut self, commands: &[String]) -> Result<(), Trouble> {
         let listed = self.ask("list_commands")?;
         if listed.success {

@@ -53,9 +53,15 @@ impl Run<'_> {
             self.stop.fetch_or(tally.has_verdict(), Ordering::Relaxed);
         };
 
+        let adjustments = |round, engine| {
+            let tally = tally.lock().unwrap_or_else(PoisonError::into_inner);
+            tally.tuner.as_ref().map_or_else(Vec::new, |tuner| tuner.commands(round, engine))
+        };
+
         let _orphanage = Orphanage::open();
         thread::scope(|scope| {
-            let worker = || stop_on_failure(self.stop, || self.work(&next_job, &count));
+            let worker =
+                || stop_on_failure(self.stop, || self.work(&next_job, &adjustments, &count));
             let workers = stop_on_failure(self.stop, || {
                 Ok((0..self.concurrency).map(|_| scope.spawn(worker)).collect::<Vec<_>>())
             })?;
@@ -87,12 +93,13 @@ impl Run<'_> {
     fn work(
         &self,
         next_job: &impl Fn() -> Option<Job>,
+        adjustments: &impl Fn(u64, usize) -> Vec<String>,
         count: &impl Fn(&Played),
     ) -> Result<(), MatchError> {
         let mut running: BTreeMap<usize, Player<'_>> = BTreeMap::new();
         while !self.stop.load(Ordering::Relaxed) {
             let Some(job) = next_job() else { break };
-            let (Fixture { number, engines, .. }, opening) = job?;
+            let (Fixture { number, round, engines, .. }, opening) = job?;
             // An engine can take gigabytes, so only the two at the board are kept. If one must go
             // both do, or the one that stayed would have warm caches against a cold opponent.
             if running.keys().any(|engine| !engines.0.contains(engine)) {
@@ -104,6 +111,10 @@ impl Run<'_> {
             };
             let Some(mut black) = seat(engines.0[0])? else { break };
             let Some(mut white) = seat(engines.0[1])? else { break };
+            let [for_black, for_white] = engines.0.map(|engine| adjustments(round, engine));
+            if !(black.adjust(&for_black)? && white.adjust(&for_white)?) {
+                break;
+            }
             let players = ByColor([&mut black, &mut white]);
             let Some(played) = referee::play_game(self.settings, number, &opening, players) else {
                 break;

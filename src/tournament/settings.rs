@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Clock, Hypotheses, Openings};
+use super::{Clock, Hypotheses, Openings, Tuning};
 use crate::game::Size;
 
 /// An engine in a match.
@@ -52,6 +52,8 @@ pub(crate) struct Settings {
     pub timeout: Option<f64>,
     pub sprt: Option<Hypotheses>,
     pub openings: Openings,
+    /// With it the two engines are one, and its options differ from round to round.
+    pub tune: Option<Tuning>,
 }
 
 impl Settings {

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::schedule::Schedule;
 use super::stats::Pairs;
-use super::{Ending, Played, Settings, Sprt};
+use super::{Ending, Played, Settings, Sprt, Tuner};
 use crate::game::Color;
 
 /// The result between two engines. Each array of two is in their order, and scores are the first's.
@@ -47,6 +47,7 @@ struct Pairing {
 pub(crate) struct Tally {
     schedule: Schedule,
     pairings: Vec<Pairing>,
+    pub tuner: Option<Tuner>,
 }
 
 impl Tally {
@@ -62,7 +63,8 @@ impl Tally {
             rounds: BTreeMap::new(),
             seen: HashSet::new(),
         });
-        let mut tally = Tally { pairings: pairings.collect(), schedule };
+        let tuner = settings.tune.as_ref().map(|tuning| Tuner::new(tuning, settings.seed));
+        let mut tally = Tally { pairings: pairings.collect(), schedule, tuner };
         games.iter().for_each(|game| tally.add(game));
         tally
     }
@@ -71,7 +73,11 @@ impl Tally {
         let fixture = self.schedule.fixture(game.number);
         let pairing = &mut self.pairings[fixture.pairing];
         pairing.count_game(fixture.leg, game);
-        pairing.count_pair(fixture.round, fixture.leg, side(fixture.leg, game.winner) == 0);
+        let first_won = side(fixture.leg, game.winner) == 0;
+        pairing.count_pair(fixture.round, fixture.leg, first_won);
+        if let Some(tuner) = &mut self.tuner {
+            tuner.add(fixture.round, first_won);
+        }
     }
 
     /// One standing for each two engines that meet.

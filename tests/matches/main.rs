@@ -5,6 +5,7 @@ mod folders;
 mod games;
 #[cfg(unix)]
 mod processes;
+mod tuning;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -7,6 +7,7 @@
 //! - `refuse=WORDS` fails commands that begin so; `list=NAMES` adds to `list_commands`.
 //! - `swap=WORD` answers that to a lone black stone; `think=MS` slows each move.
 //! - `noisy` adds a banner, graphics, CRLF and megabytes on stderr; `mohex` is strict on clocks.
+//! - The command `param_hein skill N` turns `style=line` on from N = 50, and off below that.
 //! - `log=FILE` appends `start PID` and every command.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -53,6 +54,7 @@ struct Board {
     width: usize,
     height: usize,
     stones: Vec<String>,
+    is_skilled: bool,
 }
 
 impl Board {
@@ -61,7 +63,8 @@ impl Board {
         let mut hasher = DefaultHasher::new();
         self.stones.hash(&mut hasher);
         let start = hasher.finish() as usize % area;
-        let style = option("style").unwrap_or_default();
+        let style =
+            if self.is_skilled { "line".to_owned() } else { option("style").unwrap_or_default() };
         let place = |step: usize| match (style.as_str(), color) {
             ("line", "b") => step % self.height * width + (width - 1 - step / self.height),
             ("line", _) => area - 1 - step,
@@ -85,8 +88,10 @@ impl Board {
             }
             ["boardsize", side] => (self.width, self.height) = (number(side)?, number(side)?),
             ["boardsize", width, height] => {
-                *self = Board { width: number(width)?, height: number(height)?, stones: vec![] };
+                *self =
+                    Board { width: number(width)?, height: number(height)?, ..Board::default() };
             }
+            ["param_hein", "skill", skill] => self.is_skilled = number(skill)? >= 50,
             ["clear_board"] => self.stones.clear(),
             ["play", _, cell] if self.stones.iter().any(|it| it == cell) => return Err("occupied"),
             ["play", _, cell] => self.stones.push(cell.to_owned()),

@@ -1,17 +1,19 @@
 //! The flags of `hein match`, and the settings that they make.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::engines::Engines;
+use super::engines::{Engines, protocol_command};
 use crate::cli::output::usage_error;
 use crate::game::Size;
 use crate::store::Shard;
-use crate::tournament::{Clock, Hypotheses, Openings, Settings};
+use crate::tournament::{Clock, Entrant, Hypotheses, Openings, Settings, Tuned, Tuning};
 
 const EXAMPLES: &str = r#"Examples:
   hein match --engine "hein --time 1" --engine "mohex --quiet" \
       --name MoHex --setup "param_mohex max_time 1" --games 100 --out results
   hein match --engine "./new --time 0.1" --engine "./old --time 0.1" --sprt 0,20 --out test
+  hein match --engine "hein --time 0.1" --tune exploration=0.65,0.2,2.0 --games 4000 --out tuned
   hein match --report part1 part2"#;
 
 /// Play engines against each other, and measure the difference
@@ -61,6 +63,13 @@ pub struct Args {
     /// Stop once the first engine's lead is shown to be ELO0 or ELO1, with 5% errors
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
     pub sprt: Option<Hypotheses>,
+    /// Tune an option of the one engine by its games against itself; repeatable
+    #[arg(long, value_name = "NAME=START,LEAST,MOST[,STEP]", conflicts_with_all = ["sprt", "gauntlet"])]
+    tune: Vec<Tuned>,
+    /// The command that sets an option, before its name and value
+    #[arg(long, value_name = "COMMAND", default_value = "param_hein", requires = "tune")]
+    #[arg(value_parser = protocol_command)]
+    tune_command: String,
     /// Games played side by side
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -75,6 +84,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = [
         "engine", "gauntlet", "games", "size", "swap", "openings", "no_openings", "seed",
         "move_time", "game_time", "increment", "margin", "timeout", "concurrency", "shard", "out",
+        "tune",
     ])]
     pub report: Vec<PathBuf>,
     /// Print the result as JSON, one line for each two engines
@@ -84,7 +94,16 @@ pub struct Args {
 
 impl Args {
     pub fn settings(&self) -> anyhow::Result<Settings> {
-        let engines = self.engines.0.clone();
+        let tune = self.tuning()?;
+        let engines = match (&tune, &self.engines.0[..]) {
+            (None, engines) => engines.to_vec(),
+            (Some(_), [engine]) => {
+                let side =
+                    |sign| Entrant { name: format!("{} {sign}", engine.name), ..engine.clone() };
+                vec![side('+'), side('-')]
+            }
+            _ => return Err(usage_error("--tune takes one --engine, which plays itself")),
+        };
         if engines.len() < 2 {
             return Err(usage_error("a match needs --engine at least twice, or else --report"));
         }
@@ -113,7 +132,18 @@ impl Args {
             timeout: self.timeout,
             sprt: self.sprt,
             openings,
+            tune,
         })
+    }
+
+    fn tuning(&self) -> anyhow::Result<Option<Tuning>> {
+        let mut names = HashSet::new();
+        if let Some(twice) = self.tune.iter().find(|option| !names.insert(option.name())) {
+            return Err(usage_error(format!("--tune names {} twice", twice.name())));
+        }
+        let (options, command) = (self.tune.clone(), self.tune_command.clone());
+        let shards = self.shard.unwrap_or(Shard::WHOLE).count().try_into()?;
+        Ok((!options.is_empty()).then_some(Tuning { options, command, shards }))
     }
 }
 

@@ -92,6 +92,6 @@ fn one_line(text: &str) -> Result<String, &'static str> {
     }
 }
 
-fn protocol_command(text: &str) -> Result<String, &'static str> {
+pub fn protocol_command(text: &str) -> Result<String, &'static str> {
     if text.trim().starts_with('#') { Err("a comment gets no reply") } else { one_line(text) }
 }

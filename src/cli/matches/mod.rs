@@ -67,7 +67,10 @@ fn play_with_live_line(run: &Run<'_>, length: u64) -> anyhow::Result<Tally> {
 }
 
 fn print_result(tally: &Tally, json: bool) -> anyhow::Result<()> {
-    if json {
+    if let Some(tuner) = tally.tuner.as_ref().filter(|_| json) {
+        let values: std::collections::BTreeMap<_, _> = tuner.values().collect();
+        print_json(&serde_json::json!({ "games": tally.games(), "tuned": values }))?;
+    } else if json {
         tally.standings().try_for_each(print_json)?;
     } else {
         print_line(report::full(tally))?;

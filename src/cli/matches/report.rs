@@ -1,8 +1,16 @@
 //! A match's result in words.
 
-use crate::tournament::{Sprt, Standing, Tally, Verdict};
+use crate::tournament::{Sprt, Standing, Tally, Tuner, Verdict};
+
+fn tuned(tuner: &Tuner, separator: &str) -> String {
+    let values = tuner.values().map(|(name, value)| format!("{name}={value}"));
+    values.collect::<Vec<_>>().join(separator)
+}
 
 pub fn live_line(tally: &Tally) -> String {
+    if let Some(tuner) = &tally.tuner {
+        return tuned(tuner, " ");
+    }
     let standings: Vec<&Standing> = tally.standings().collect();
     let [standing] = standings[..] else {
         let each =
@@ -16,6 +24,11 @@ pub fn live_line(tally: &Tally) -> String {
 }
 
 pub fn full(tally: &Tally) -> String {
+    if let Some(tuner) = &tally.tuner {
+        let faults: u64 = tally.standings().flat_map(|standing| standing.faults).sum();
+        let games = format!("After {} games, {faults} of them lost by a fault:", tally.games());
+        return format!("{games}\n{}", tuned(tuner, "\n"));
+    }
     let mut parts: Vec<String> = tally.standings().map(pairing).collect();
     if parts.len() > 1 {
         let rows = ranking(tally).into_iter().map(|(name, won, lost)| {
