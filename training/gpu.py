@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 import export
 from checkpoint import load_checkpoint, write_whole
-from engine import add_self_play_arguments, run_main
+from engine import add_self_play_arguments, run_main, start_checkpoint
 from grow import grown
 from players import Planes, Players
 from trainer import Trainer
@@ -44,7 +44,6 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--run", type=Path, default=HERE / "runs/gpu", help="folder for games and checkpoints")
-    add("--start", type=Path, default=HERE / "shipped.pt", help="checkpoint for a new run")
     add("--teacher", default="64x14", metavar="CHANNELSxBLOCKS", help="for a new run")
     add("--minutes", type=float, default=9, help="how long this run takes")
     add_self_play_arguments(parser, sizes="11,11,13")
@@ -65,7 +64,7 @@ class Run:
         self.teacher_file: Path = arguments.run / "teacher.pt"
         self.student_file: Path = arguments.run / "latest.pt"
         self.start_file: Path = arguments.run / "start.net"
-        start, progress = load_checkpoint(arguments.start)
+        start, progress = load_checkpoint(start_checkpoint(arguments))
         if self.teacher_file.exists():
             teacher = load_checkpoint(self.teacher_file)
         else:

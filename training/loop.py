@@ -15,7 +15,7 @@ import numpy as np
 import torch
 
 from checkpoint import Progress, load_checkpoint, save_checkpoint
-from engine import add_self_play_arguments, run_main, self_play
+from engine import add_self_play_arguments, run_main, self_play, start_checkpoint
 from model import Network, Shape
 from trainer import Trainer
 from window import Window, read_samples
@@ -33,7 +33,6 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--run", type=Path, default=HERE / "runs/main", help="folder for games and checkpoints")
-    add("--start", type=Path, default=HERE / "shipped.pt", help="checkpoint for a new run")
     add("--fresh", metavar="CHANNELSxBLOCKS", help="start a new run from random weights instead")
     add("--minutes", type=float, default=60, help="begin no generation after this long")
     add("--core-hours", type=float, help="instead, end when the run has used this much in all")
@@ -59,7 +58,7 @@ class Run:
         self.checkpoint: Path = arguments.run / "latest.pt"
         (arguments.run / "games").mkdir(parents=True, exist_ok=True)
         if self.checkpoint.exists() or not arguments.fresh:
-            source = self.checkpoint if self.checkpoint.exists() else arguments.start
+            source = self.checkpoint if self.checkpoint.exists() else start_checkpoint(arguments)
             self.trainer = Trainer(*load_checkpoint(source))
         else:
             channels, blocks = map(int, arguments.fresh.split("x"))

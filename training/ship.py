@@ -1,4 +1,4 @@
-"""Makes a checkpoint the shipped network.
+"""Makes a checkpoint the shipped network for a band of board sizes.
 
 Writes its float weights, its 8-bit file, and float outputs for the engine's tests to compare with.
 """
@@ -13,14 +13,15 @@ import numpy as np
 import torch
 
 import export
+from bands import BANDS, ROOT, band_of, checkpoint_of, network_of
 from checkpoint import load_checkpoint, save_checkpoint, write_whole
 from engine import BUILT_ENGINE, run_main
 from model import Network
 from window import Samples, read_samples
 
-ROOT = Path(__file__).resolve().parent.parent
-# A board for each width of bit set, and rectangles.
-SIZES = ["5", "9x6", "11", "13", "15x14", "20"]
+OUTPUTS = ROOT / "src/net/trainer_outputs.jsonl"
+# A board for each width of bit set, rectangles, and both sides of each border between bands.
+SIZES = ["5", "9x6", "10", "11", "12x7", "13", "14x13", "15x14", "20"]
 POSITIONS_A_SIZE = 3
 
 
@@ -36,9 +37,14 @@ def stored_output(network: Network, position: Samples) -> str:
     return json.dumps(output, separators=(",", ":")) + "\n"
 
 
-def stored_outputs(network: Network, hein: Path, network_file: Path) -> str:
+def stored_outputs(network: Network, band: str, hein: Path, network_file: Path) -> str:
+    """The band's lines are new, and the other bands keep theirs."""
     lines = []
-    for size in SIZES:
+    for line in OUTPUTS.read_text().splitlines(keepends=True):
+        rows = json.loads(line)["rows"]
+        if band_of(f"{len(rows[0])}x{len(rows)}") != band:
+            lines.append(line)
+    for size in [size for size in SIZES if band_of(size) == band]:
         with tempfile.TemporaryDirectory() as folder:
             flags = ["--out", folder, "--size", size, "--games", "3", "--visits", "16"]
             command: list[str | Path] = [hein, "selfplay", "--net", network_file, *flags]
@@ -52,6 +58,7 @@ def stored_outputs(network: Network, hein: Path, network_file: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
+    parser.add_argument("--band", choices=BANDS, default="shipped", help="the network to replace")
     parser.add_argument("--hein", type=Path, default=BUILT_ENGINE)
     arguments = parser.parse_args()
     network, progress = load_checkpoint(arguments.checkpoint)
@@ -59,10 +66,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         network_file = Path(folder) / "new.net"
         network_file.write_bytes(encoded)
-        outputs = stored_outputs(network, arguments.hein, network_file)
-    save_checkpoint(ROOT / "training/shipped.pt", network, progress)
-    write_whole(ROOT / "src/net/shipped.net", encoded)
-    write_whole(ROOT / "src/net/trainer_outputs.jsonl", outputs.encode())
+        outputs = stored_outputs(network, arguments.band, arguments.hein, network_file)
+    save_checkpoint(checkpoint_of(arguments.band), network, progress)
+    write_whole(network_of(arguments.band), encoded)
+    write_whole(OUTPUTS, outputs.encode())
     print(f"shipped {progress}")
 
 

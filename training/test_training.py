@@ -13,7 +13,9 @@ import torch
 
 import cpu_tower
 import export
+from bands import BANDS, band_of, checkpoint_of, network_of
 from checkpoint import Progress, load_checkpoint, save_checkpoint
+from engine import Engine
 from first_floods import aim_flood, wanted_channels
 from grow import grown
 from model import EMPTY_PLANE, Network, Shape, convolve, float_layers, float_tower, flood
@@ -36,12 +38,23 @@ def blocks(tmp_path_factory):
     return read_samples(HEIN, next(folder.glob("*.games")))
 
 
-def test_the_shipped_file_is_the_export_of_the_shipped_weights():
-    network, _ = load_checkpoint(ROOT / "training/shipped.pt")
+@pytest.mark.parametrize("band", BANDS)
+def test_a_shipped_file_is_the_export_of_its_weights(band):
+    network, _ = load_checkpoint(checkpoint_of(band))
     exported = np.frombuffer(export.encode(network), np.uint8)
-    shipped = np.fromfile(ROOT / "src/net/shipped.net", np.uint8)
+    shipped = np.fromfile(network_of(band), np.uint8)
     # Another CPU may round a few numbers the other way.
     assert (exported != shipped).mean() < 0.01
+
+
+@pytest.mark.parametrize("size", [8, 9, 10, 11, 12, 13, 14, 15, 19])
+def test_the_engine_chooses_the_network_of_a_sizes_band(size):
+    def output(network):
+        with Engine(HEIN, network) as engine:
+            return engine.evaluate(size, ["c2", "e5"])
+
+    chosen = output(None)
+    assert [band for band in BANDS if output(network_of(band)) == chosen] == [band_of(str(size))]
 
 
 @pytest.mark.parametrize("version", [1, 2])

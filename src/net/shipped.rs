@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use super::Network;
 use crate::game::Size;
 
-/// Each with the largest area that it plays on.
-const BANDS: [(usize, &[u8]); 1] = [(usize::MAX, include_bytes!("shipped.net"))];
+/// Each with the longest side that it plays on, as in `training/bands.py`.
+const BANDS: &[(usize, &[u8])] =
+    &[(9, include_bytes!("shipped-9.net")), (usize::MAX, include_bytes!("shipped.net"))];
 
 #[derive(Clone)]
 pub(crate) enum Networks {
@@ -21,7 +22,7 @@ impl Networks {
         if let Networks::One(network) = self {
             return network.clone();
         }
-        let band = BANDS.partition_point(|&(most, _)| most < size.area());
+        let band = BANDS.partition_point(|&(most, _)| most < size.width().max(size.height()));
         let decode = || Arc::new(Network::decode(BANDS[band].1).expect("the tests load it"));
         DECODED[band].get_or_init(decode).clone()
     }

@@ -1,0 +1,24 @@
+"""The shipped networks, each for a band of board sizes."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+# The longest side that each plays on, as in src/net/shipped.rs.
+BANDS = {"shipped-9": 9, "shipped": 32}
+
+
+def band_of(size: str) -> str:
+    """For a size such as 11 or 13x10."""
+    side = max(map(int, size.split("x")))
+    for band, longest_side in BANDS.items():
+        if side <= longest_side:
+            return band
+    raise ValueError(f"hein has no board of size {size}")
+
+
+def checkpoint_of(band: str) -> Path:
+    return ROOT / f"training/{band}.pt"
+
+
+def network_of(band: str) -> Path:
+    return ROOT / f"src/net/{band}.net"
