@@ -24,6 +24,12 @@ fn all_lists_every_winning_first_move() {
     assert_eq!(answer["winner"], "black");
     assert_eq!(answer["winning_moves"], json!(["d1", "c2", "b3", "a4"]));
     assert_eq!(answer["unsettled_moves"], json!([]));
+    let refutations = answer["refutations"].as_object().unwrap();
+    assert_eq!(refutations.len(), 12);
+    for (lost, reply) in refutations {
+        let line = format!("{lost} {}", reply.as_str().unwrap());
+        assert_eq!(answers(&[&line, "--size", "4"], "")[0]["winner"], "white", "{line}");
+    }
     assert!(answer["nodes"].is_u64() && answer["seconds"].is_f64());
 
     let text = printed(&["--size", "4", "--all"], "");

@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
+
 use super::output::{has_reader, print_json, print_line, use_color};
 use super::progress::live_text;
 use super::record_args::{Chosen, RecordArgs};
 use super::search_args::SearchArgs;
-use crate::engine::{Engine, Request};
+use crate::engine::{Engine, Progress, Request};
 use crate::game::{Color, Game};
+use crate::record::read_cells;
 use crate::render::Diagram;
 use crate::review::{outlook, percent};
 use crate::search::{Candidate, Report};
@@ -25,6 +28,12 @@ const SHOWN_LINE_MOVES: usize = 10;
 pub struct Args {
     #[command(flatten)]
     record: RecordArgs,
+    /// Search these moves alone, and report each
+    #[arg(long, value_name = "MOVES")]
+    only: Option<String>,
+    /// The swap rule holds: say whether White should swap
+    #[arg(long, conflicts_with = "only")]
+    swap: bool,
     /// How many moves to show; JSON has them all
     #[arg(long, value_name = "N", default_value_t = 8)]
     top: usize,
@@ -38,6 +47,15 @@ pub struct Args {
     search: SearchArgs,
 }
 
+#[derive(serde::Serialize)]
+struct Answer<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    /// Only under the swap rule, and then null where no swap is open.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    swap: Option<Option<bool>>,
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engine = Engine::new(args.search.options()?)?;
     args.svg.iter().try_for_each(|output| args.search.check_output(output))?;
@@ -47,23 +65,51 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn analyze(args: &Args, engine: &mut Engine, chosen: &Chosen) -> anyhow::Result<()> {
     let (game, live) = (&chosen.game, live_text());
     engine.check_book(game.position().size())?;
+    let only = args.only.as_deref().map(read_cells).transpose().context("--only")?;
+    let top = args.top.max(only.as_ref().map_or(0, Vec::len));
     let mut drawn = Instant::now();
-    let report = engine.run(&Request::analysis(game.position()), |progress| {
+    let mut watch = |progress: &Progress| {
         let is_due = !live.is_hidden() && drawn.elapsed() >= REDRAW_INTERVAL;
         if let Some(report) = is_due.then(|| progress.report()).flatten() {
-            live.set_message(text(game, &report, args.top));
+            live.set_message(text(game, &report, top));
             drawn = Instant::now();
         }
         args.svg.is_some() || has_reader()
-    });
+    };
+    let report = match only {
+        Some(cells) => engine.compare(game.position(), &cells, watch).context("--only")?,
+        None => engine.run(&Request::analysis(game.position()), &mut watch),
+    };
     drop(live);
+    let swap = (args.swap && is_open_to_swap(game)).then_some(report.win_rate < 0.5);
     if let Some(path) = &args.svg {
-        write_whole(path, diagram(game, &report, args.top).svg().as_bytes())?;
+        write_whole(path, diagram(game, &report, top).svg().as_bytes())?;
     }
     if args.json {
-        return Ok(print_json(&chosen.numbered(&report))?);
+        return Ok(print_json(
+            &chosen.numbered(Answer { report: &report, swap: args.swap.then_some(swap) }),
+        )?);
     }
-    Ok(print_line(chosen.headed(&text(game, &report, args.top)))?)
+    let advice = if swap.is_some() { swap_advice(&report) } else { String::new() };
+    Ok(print_line(chosen.headed(&(text(game, &report, top) + &advice)))?)
+}
+
+pub fn is_open_to_swap(game: &Game) -> bool {
+    let position = game.position();
+    let is_whites_choice =
+        position.to_move() == Color::White && position.stones(Color::Black).count() == 1;
+    game.can_swap() && is_whites_choice && position.size().is_square()
+}
+
+/// A paragraph to go below the analysis of White's first move.
+pub fn swap_advice(report: &Report) -> String {
+    let advice = if report.win_rate < 0.5 { "should" } else { "should not" };
+    let outlook = match report.proven {
+        Some(Color::Black) => "a proven win".to_owned(),
+        Some(Color::White) => "a proven loss".to_owned(),
+        None => percent(1.0 - report.win_rate),
+    };
+    format!("\n\nWhite {advice} swap, which would leave it {outlook}.")
 }
 
 fn shown(report: &Report, top: usize) -> impl Iterator<Item = (&Candidate, f32, String)> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use serde_json::json;
 
-use super::analyze::text;
+use super::analyze::{is_open_to_swap, swap_advice, text};
 use super::output::{print_json, print_line, usage_error};
 use super::progress::counting_bar;
 use super::record_args::{Chosen, RecordArgs};
@@ -13,7 +13,6 @@ use super::search_args::SearchArgs;
 use crate::book::{Book, BookFile, Entry};
 use crate::engine::{Engine, Request};
 use crate::game::{Color, Move, Size};
-use crate::review::percent;
 use crate::store::Shard;
 
 /// The values are backed up again each time that the book has grown by one part in this many.
@@ -150,12 +149,11 @@ fn show_one(args: &ShowArgs, book: &Book, chosen: &Chosen) -> anyhow::Result<()>
     let report = if opens { book.first_moves_under_swap() } else { book.report(position) };
     let mut report = report.with_context(|| format!("the position is not in the book {name}"))?;
 
-    let may_swap = swap_rule && chosen.game.can_swap() && mover == Color::White;
+    let may_swap = args.swap && is_open_to_swap(&chosen.game);
     let (rate, proven) = (1.0 - report.win_rate, report.proven.map(Color::opponent));
     if !args.json {
-        let advice = if rate > 0.5 { "should" } else { "should not" };
-        let swap = format!("\n\nWhite {advice} swap, which would leave it {}.", percent(rate));
-        let text = text(&chosen.game, &report, args.top) + if may_swap { &swap } else { "" };
+        let advice = if may_swap { swap_advice(&report) } else { String::new() };
+        let text = text(&chosen.game, &report, args.top) + &advice;
         return Ok(print_line(chosen.headed(&text))?);
     }
     let swap = json!({
@@ -167,6 +165,9 @@ fn show_one(args: &ShowArgs, book: &Book, chosen: &Chosen) -> anyhow::Result<()>
         (report.win_rate, report.proven) = (rate, proven);
     }
     let mut answer = as_written(&chosen.numbered(&report))?;
+    if args.swap {
+        answer["swap"] = json!(may_swap.then_some(rate > 0.5));
+    }
     if let Some(moves) = answer["moves"].as_array_mut().filter(|_| may_swap) {
         moves.insert(place, swap);
     }

@@ -12,6 +12,7 @@ mod matches;
 mod output;
 mod play;
 mod progress;
+mod puzzles;
 mod record_args;
 mod reference;
 mod review;
@@ -45,6 +46,7 @@ enum Command {
     Analyze(analyze::Args),
     Review(review::Args),
     Solve(solve::Args),
+    Puzzles(puzzles::Args),
     SwapMap(swap_map::Args),
     Book(book::Args),
     Match(matches::Args),
@@ -77,6 +79,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::SwapMap(args) => swap_map::run(args),
         Command::Show(args) => show::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Puzzles(args) => puzzles::run(args),
         Command::Book(args) => book::run(args),
         Command::Match(args) => matches::run(args),
         Command::Selfplay(args) => selfplay::run(args),

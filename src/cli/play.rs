@@ -5,10 +5,11 @@ use std::path::Path;
 
 use anyhow::{bail, ensure};
 
-use super::output::{print_line, use_color};
+use super::output::{print_line, usage_error, use_color};
+use super::record_args::{Chosen, RecordArgs};
 use super::search_args::PlayArgs;
 use crate::engine::{Engine, Options, STRONGEST_LEVEL, Turn};
-use crate::game::{Color, Game, Move, Size};
+use crate::game::{Color, Game, Move};
 use crate::gtp::Inbox;
 use crate::record::Record;
 use crate::render::Diagram;
@@ -19,14 +20,15 @@ const HELP: &str = "Type a cell such as c4, or swap, undo, hint, resign, save FI
 
 /// Play against the engine in the terminal
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  hein play --size 9 --level 3 --color white")]
+#[command(
+    after_help = "Examples:\n  hein play --size 9 --level 3 --color white\n  hein play game.sgf --move 20"
+)]
 pub struct Args {
-    /// The board, as N or COLUMNSxROWS
-    #[arg(long, value_name = "N", default_value = "11")]
-    size: Size,
-    /// Your colour; Black moves first
-    #[arg(long, alias = "colour", value_name = "COLOR", default_value = "black")]
-    color: Color,
+    #[command(flatten)]
+    record: RecordArgs,
+    /// Your colour [default: the one to move]
+    #[arg(long, alias = "colour", value_name = "COLOR")]
+    color: Option<Color>,
     /// Play without the swap rule
     #[arg(long, conflicts_with = "swap")]
     no_swap: bool,
@@ -40,20 +42,31 @@ pub struct Args {
 struct Table {
     engine: Engine,
     human: Color,
+    /// What the game began from, whose notes a saved game keeps.
+    start: Record,
+    source: RecordArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+pub fn run(mut args: Args) -> anyhow::Result<()> {
+    if args.record.is_stdin() {
+        return Err(usage_error("your moves come from stdin: give the record as a file"));
+    }
+    if !args.record.is_given() {
+        args.record.size.get_or_insert_default();
+    }
     let defaults = Options { swap: !args.no_swap, resign: !args.no_resign, ..Options::default() };
-    let mut table =
-        Table { engine: Engine::new(args.play.applied_to(defaults)?)?, human: args.color };
-    table.engine.check_book(args.size)?;
-    *table.engine.game_mut() = Game::new(args.size);
+    let mut engine = Engine::new(args.play.applied_to(defaults)?)?;
+    let Chosen { record, game, .. } = args.record.one()?;
+    engine.check_book(game.position().size())?;
+    let human = args.color.unwrap_or(game.position().to_move());
+    *engine.game_mut() = game;
+    let mut table = Table { engine, human, start: record, source: args.record };
     let mut inbox = Inbox::open(io::stdin())?;
-    let sides = if args.color == Color::Black { "top to bottom" } else { "left to right" };
+    let sides = if human == Color::Black { "top to bottom" } else { "left to right" };
     print_line(format!(
         "You are {} ({}) and join {sides}.\n{HELP}",
-        args.color.title(),
-        args.color.letter()
+        human.title(),
+        human.letter()
     ))?;
     table.advance()?;
     loop {
@@ -171,8 +184,9 @@ impl Table {
     }
 
     fn save(&self, path: &Path) -> anyhow::Result<Next> {
+        self.source.check_output(path)?;
         let game = self.engine.game();
-        let mut record = Record::from_game(game);
+        let mut record = self.start.with_game(game);
         let engine_name = format!("hein, level {}", self.engine.options().level);
         record.root_mut().set(&format!("P{}", self.human.opponent().letter()), engine_name);
         if let Some(winner) = game.winner() {

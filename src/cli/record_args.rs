@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 
 use super::output::{print_error, usage_error};
-use crate::game::{Game, Size};
-use crate::record::{NodeId, Record, RecordError, RecordReader};
+use crate::game::{Color, Game, Size};
+use crate::record::{NodeId, Record, RecordError, RecordReader, play_move_list};
 use crate::store::{check_writable, is_one_file};
 
 #[derive(clap::Args)]
@@ -25,6 +25,14 @@ pub struct RecordArgs {
     /// Take the position after N moves
     #[arg(long = "move", value_name = "N")]
     pub moves: Option<usize>,
+
+    /// Whose turn it is in that position
+    #[arg(long, value_name = "COLOR")]
+    to_move: Option<Color>,
+
+    /// Play these moves on from that position
+    #[arg(long, value_name = "MOVES")]
+    then: Option<String>,
 
     /// Take only game N of a file of many, counted from 1
     #[arg(long, value_name = "N")]
@@ -146,7 +154,19 @@ impl RecordArgs {
         Ok(())
     }
 
-    fn is_stdin(&self) -> bool {
+    /// The game to its end, unless a flag names a position: a link may show one in mid-game.
+    pub fn whole_game(&self, chosen: &Chosen) -> Game {
+        if self.moves.is_some() || self.to_move.is_some() || self.then.is_some() {
+            return chosen.game.clone();
+        }
+        chosen.record.whole_game()
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.record.is_some()
+    }
+
+    pub fn is_stdin(&self) -> bool {
         self.record.as_ref().is_some_and(|record| record == "-")
     }
 
@@ -194,9 +214,16 @@ impl RecordArgs {
         number: usize,
         one_of_many: bool,
     ) -> anyhow::Result<Chosen> {
-        let chosen = record.and_then(|record| {
-            let node = record.node_after(self.moves)?;
-            Ok(Chosen { number, one_of_many, game: record.game_at(node), node, record })
+        let chosen = record.map_err(anyhow::Error::from).and_then(|mut record| {
+            let mut node = record.node_after(self.moves)?;
+            let mut game = record.game_at(node);
+            if self.to_move.is_some() || self.then.is_some() {
+                game.give_turn_to(self.to_move.unwrap_or(game.position().to_move()));
+                play_move_list(&mut game, self.then.as_deref().unwrap_or("")).context("--then")?;
+                record = record.with_game(&game);
+                node = record.node_after(None)?;
+            }
+            Ok(Chosen { number, one_of_many, record, node, game })
         });
         chosen.with_context(|| self.name((one_of_many || self.game.is_some()).then_some(number)))
     }

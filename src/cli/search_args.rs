@@ -43,6 +43,20 @@ impl SearchArgs {
         self.applied_to(Options::default())
     }
 
+    /// For a subcommand that only solves.
+    pub fn solver_options(&self) -> anyhow::Result<Options> {
+        let options = self.options()?;
+        if options.evaluator != Options::default().evaluator {
+            return Err(usage_error(
+                "the solver orders its moves by the network: drop --evaluator",
+            ));
+        }
+        if options.book.is_some() {
+            return Err(usage_error("the solver makes its own proofs: drop --book"));
+        }
+        Ok(options)
+    }
+
     /// Refuses an output file that is the network or the book.
     pub fn check_output(&self, output: &Path) -> anyhow::Result<()> {
         let Options { net, book, .. } = self.options()?;
@@ -86,7 +100,7 @@ impl SearchArgs {
 pub struct PlayArgs {
     #[command(flatten)]
     search: SearchArgs,
-    /// Strength, from 1 for a beginner's opponent to 8 [default: 8]
+    /// Strength, from 0 for a first game to 8 [default: 8]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     level: Option<String>,
     /// Play by the swap rule

@@ -56,7 +56,7 @@ enum Format {
 }
 
 #[derive(serde::Serialize)]
-struct Shown<'a> {
+pub struct Shown<'a> {
     game: usize,
     width: usize,
     height: usize,
@@ -114,7 +114,7 @@ impl Args {
     }
 }
 
-fn shown(chosen: &Chosen) -> Shown<'_> {
+pub fn shown(chosen: &Chosen) -> Shown<'_> {
     let (record, position) = (&chosen.record, chosen.game.position());
     Shown {
         game: chosen.number,
@@ -178,7 +178,7 @@ fn picture(chosen: &Chosen, numbers: bool) -> Diagram {
     Diagram { title: players(&chosen.record), legend: Some(status(chosen)), ..diagram }
 }
 
-fn players(record: &Record) -> Option<String> {
+pub fn players(record: &Record) -> Option<String> {
     let names = Color::BOTH.map(|color| record.player(color));
     let [black, white] = names.map(|name| printable(name.unwrap_or("?")));
     (names != [None, None]).then(|| format!("{black} (Black) against {white} (White)"))

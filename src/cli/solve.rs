@@ -1,16 +1,17 @@
 //! `hein solve`: proves who wins.
 
-use std::io::{self, IsTerminal};
+use std::collections::BTreeMap;
+use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
 use super::interrupt;
-use super::output::{has_reader, print_json, print_line, usage_error};
+use super::output::{has_reader, print_json, print_line};
 use super::record_args::RecordArgs;
 use super::search_args::SearchArgs;
-use crate::engine::{Engine, Options, Request, Solution};
+use crate::engine::{Engine, Limits, Request, Solution};
 use crate::game::{Cell, Color, Position};
 use crate::search::Report;
 
@@ -27,7 +28,7 @@ const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 pub struct Args {
     #[command(flatten)]
     record: RecordArgs,
-    /// List every winning move
+    /// List every winning move, and a refutation of every other
     #[arg(long)]
     all: bool,
     /// Print one JSON object for each position
@@ -45,47 +46,45 @@ struct Answer {
     /// Only with `--all`.
     #[serde(skip_serializing_if = "Option::is_none")]
     unsettled_moves: Option<Vec<Cell>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refutations: Option<BTreeMap<Cell, Cell>>,
     pv: Vec<Cell>,
     nodes: u64,
     seconds: f64,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let options = args.search.options()?;
-    if options.evaluator != Options::default().evaluator {
-        return Err(usage_error("the solver orders its moves by the network: drop --evaluator"));
-    }
-    if options.book.is_some() {
-        return Err(usage_error("the solver makes its own proofs: drop --book"));
-    }
-    let mut engine = Engine::new(options)?;
+    let mut engine = Engine::new(args.search.solver_options()?)?;
     let request = if args.all { Request::winning_moves } else { Request::winner };
     args.record.for_each(|chosen| {
-        // Only now, so that Ctrl-C still ends a wait for input. Away from a terminal signals keep
-        // their usual effect.
-        if io::stderr().is_terminal() {
-            interrupt::catch();
-        }
+        // Only now, so that Ctrl-C still ends a wait for input.
+        interrupt::catch();
         let (position, start) = (chosen.game.position(), Instant::now());
         let (spinner, mut drawn) = (ProgressBar::new_spinner(), Duration::ZERO);
-        let report = engine.run(&request(position), |progress| {
+        let goes_on = || !interrupt::flag().load(Relaxed) && has_reader();
+        let mut report = engine.run(&request(position), |progress| {
             let is_due = !spinner.is_hidden() && progress.elapsed() >= drawn + REDRAW_INTERVAL;
             if let Some(report) = is_due.then(|| progress.report()).flatten() {
                 drawn = progress.elapsed();
                 spinner.set_message(progress_line(&report, drawn));
             }
-            !interrupt::flag().load(Relaxed) && has_reader()
+            goes_on()
         });
+        let left = Limits::named_in(engine.options()).after(start.elapsed(), report.nodes);
+        let refutations =
+            args.all.then(|| engine.refute(position, &mut report, left, |_| goes_on()));
         spinner.finish_and_clear();
 
+        // Read before printing: a later signal belongs to the next position.
+        let was_stopped = interrupt::flag().load(Relaxed);
         let solution = Solution::of(position, report);
-        let answer = Answer::new(position, solution, args.all, start.elapsed());
+        let answer = Answer::new(position, solution, refutations, start.elapsed());
         if args.json {
             print_json(&answer)?;
         } else {
             print_line(chosen.headed(&answer.text(position)))?;
         }
-        if interrupt::flag().load(Relaxed) {
+        if was_stopped {
             return Err(io::Error::new(io::ErrorKind::Interrupted, "interrupted").into());
         }
         Ok(())
@@ -100,13 +99,19 @@ fn progress_line(report: &Report, elapsed: Duration) -> String {
 }
 
 impl Answer {
-    fn new(position: &Position, solution: Solution, all: bool, elapsed: Duration) -> Answer {
+    fn new(
+        position: &Position,
+        solution: Solution,
+        refutations: Option<BTreeMap<Cell, Cell>>,
+        elapsed: Duration,
+    ) -> Answer {
         let Solution { winner, winning_moves, unsettled, pv, nodes } = solution;
         Answer {
             to_move: position.to_move(),
             winner,
             winning_moves,
-            unsettled_moves: all.then_some(unsettled),
+            unsettled_moves: refutations.is_some().then_some(unsettled),
+            refutations,
             pv,
             nodes,
             seconds: elapsed.as_micros() as f64 / 1e6,
@@ -138,6 +143,14 @@ impl Answer {
             None => list("Winning move", &self.winning_moves),
         }
         list("Line", &self.pv);
+        if let Some(refutations) = self.refutations.as_ref().filter(|all| !all.is_empty()) {
+            lines.push("Refutations:".to_owned());
+            let mut beaten = BTreeMap::<Cell, String>::new();
+            for (lost, reply) in refutations {
+                *beaten.entry(*reply).or_default() += &format!(" {lost}");
+            }
+            lines.extend(beaten.iter().map(|(reply, lost)| format!("  {reply} beats{lost}")));
+        }
         lines.push(format!("{} nodes in {:.2} s", self.nodes, self.seconds));
         lines.join("\n")
     }

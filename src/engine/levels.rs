@@ -11,25 +11,36 @@ pub(super) struct Level {
     pub visits: u64,
     /// Flattens the policy that a move is drawn from; `None` plays the search's best.
     temperature: Option<f32>,
+    /// It takes a win in one move, but blocks nothing and may play anywhere.
+    pub is_careless: bool,
 }
 
 /// A move is drawn from no more than this many of the likeliest.
 const PLAUSIBLE_MOVES: usize = 12;
 
-const LEVELS: [Level; 7] = [
-    Level { visits: 1, temperature: Some(10.0) },
-    Level { visits: 1, temperature: Some(3.6) },
-    Level { visits: 1, temperature: Some(2.0) },
-    Level { visits: 1, temperature: Some(1.15) },
-    Level { visits: 1, temperature: Some(0.2) },
-    Level { visits: 50, temperature: None },
-    Level { visits: 700, temperature: None },
+const fn drawing(temperature: f32) -> Level {
+    Level { visits: 1, temperature: Some(temperature), is_careless: false }
+}
+
+const fn searching(visits: u64) -> Level {
+    Level { visits, temperature: None, is_careless: false }
+}
+
+const LEVELS: [Level; 8] = [
+    Level { is_careless: true, ..drawing(25.0) },
+    drawing(10.0),
+    drawing(3.6),
+    drawing(2.0),
+    drawing(1.15),
+    drawing(0.2),
+    searching(50),
+    searching(700),
 ];
 
 impl Level {
     /// `None` at full strength.
     pub fn numbered(level: u8) -> Option<&'static Level> {
-        LEVELS.get(usize::from(level) - 1)
+        LEVELS.get(usize::from(level))
     }
 
     pub fn pick(&self, report: &Report, random: &mut impl Rng) -> Option<Cell> {
@@ -37,7 +48,8 @@ impl Level {
         else {
             return report.moves.first().map(|best| best.cell);
         };
-        let plausible = &report.moves[..report.moves.len().min(PLAUSIBLE_MOVES)];
+        let most = if self.is_careless { usize::MAX } else { PLAUSIBLE_MOVES };
+        let plausible = &report.moves[..report.moves.len().min(most)];
         let drawn = plausible.choose_weighted(random, |found| {
             libm::powf(found.prior.unwrap_or(1.0), 1.0 / temperature)
         });

@@ -11,6 +11,7 @@ mod options;
 mod pace;
 mod player;
 mod progress;
+mod refutation;
 mod request;
 mod runner;
 mod solution;
@@ -36,7 +37,7 @@ pub(crate) use runner::thread_pool;
 pub use solution::Solution;
 
 use crate::book::Book;
-use crate::game::{Game, Move, Position, Size};
+use crate::game::{Cell, Game, Move, Position, Size};
 use crate::search::Report;
 use analyst::Analyst;
 use player::Player;
@@ -150,6 +151,28 @@ impl Engine {
     /// Searches the game's position within the options `time` and `visits`, at full strength.
     pub fn analyze(&mut self) -> Report {
         self.run(&Request::analysis(self.game.position()), |_| true)
+    }
+
+    /// Searches some moves alone. One search ends at the first win that it proves, so the moves that
+    /// it leaves untried get a search each.
+    pub(crate) fn compare(
+        &mut self,
+        position: &Position,
+        cells: &[Cell],
+        mut watch: impl FnMut(&Progress) -> bool,
+    ) -> Result<Report, EngineError> {
+        let only = |cells: &[Cell]| Request::analysis(position).only(cells.iter().copied());
+        let mut report = self.run(&only(cells)?, &mut watch);
+        report.moves.retain(|found| found.win_rate.is_some());
+        let tried = report.moves.len();
+        for &cell in cells {
+            if report.moves.iter().all(|found| found.cell != cell) {
+                report.moves.extend(self.run(&only(&[cell])?, &mut watch).moves);
+            }
+        }
+        report.moves[tried..]
+            .sort_by(|a, b| b.win_rate.unwrap_or(0.0).total_cmp(&a.win_rate.unwrap_or(0.0)));
+        Ok(report)
     }
 
     /// Proves who wins the game's position as it stands, with no swap to come, and finds a winning

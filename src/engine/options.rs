@@ -104,7 +104,7 @@ options! {
         "A network file to use in place of those that are compiled in.";
     book: Option<PathBuf> = None, FileName,
         "An opening book, which answers for the positions that it holds.";
-    level: u8 = STRONGEST_LEVEL, 1..=STRONGEST_LEVEL,
+    level: u8 = STRONGEST_LEVEL, 0..=STRONGEST_LEVEL,
         "Playing strength, from a beginner's opponent to full strength.";
     swap: bool = false, Switch,
         "Play by the swap rule.";

@@ -131,7 +131,13 @@ fn choose_within(
     }
     let stopwatch = Stopwatch::start();
     let request = turn.moves.applied_to(request.clone()).unwrap_or(request);
-    let report = analyst.run(&request.within(limits), watch);
+    let mut report = analyst.run(&request.within(limits), watch);
+    if level.is_some_and(|level| level.is_careless)
+        && turn.moves == MoveFilter::default()
+        && report.proven != Some(report.to_move)
+    {
+        report = analyst.raw_report(position, false);
+    }
     log::info!(
         "{} has a win rate of {:.3} after {} visits in {:.3?}",
         report.to_move,

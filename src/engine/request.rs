@@ -211,6 +211,16 @@ impl Limits {
         }
     }
 
+    /// What is left of them.
+    pub fn after(&self, spent: Duration, visits: u64) -> Limits {
+        let visits = self.visits.map(|most| most.saturating_sub(visits));
+        Limits { visits, time: self.time.map(|time| time.saturating_sub(spent)), usual_time: None }
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.visits == Some(0) || self.time == Some(Duration::ZERO)
+    }
+
     /// The same limits with less time.
     pub(super) fn scaled(&self, share: f64) -> Limits {
         let time = self.usual_time.or(self.time).map(|time| time.mul_f64(share));

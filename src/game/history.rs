@@ -130,6 +130,14 @@ impl Game {
         }
     }
 
+    /// By a setup without stones, if it is not that colour's turn already.
+    pub(crate) fn give_turn_to(&mut self, to_move: Color) {
+        if to_move != self.position.to_move() {
+            self.set_up(Setup { stones: Vec::new(), to_move })
+                .expect("it has no stone to misplace");
+        }
+    }
+
     /// Applies a setup as one step: all of it, or on an error none.
     pub(crate) fn set_up(&mut self, setup: Setup) -> Result<(), RuleError> {
         let mut position = self.position.with_to_move(setup.to_move);

@@ -22,8 +22,8 @@ mod tree;
 
 pub use error::RecordError;
 pub(crate) use link::write_hexworld;
-pub(crate) use move_list::{read_move_list, write_move_list};
+pub(crate) use move_list::{play_move_list, read_cells, read_move_list, write_move_list};
 pub(crate) use node::Node;
 pub use reader::RecordReader;
-pub(crate) use tree::NodeId;
 pub use tree::Record;
+pub(crate) use tree::{NodeId, OPENING};

@@ -3,7 +3,7 @@
 use super::RecordError;
 use super::error::Cause;
 use super::text::{leading, starts_with_word};
-use crate::game::{Color, Game, Move, RuleError, Size, Step};
+use crate::game::{Cell, Color, Game, Move, RuleError, Size, Step};
 
 /// Passes can make a list of any length; this bounds its memory.
 const MAX_MOVES: usize = 100_000;
@@ -34,6 +34,17 @@ pub(crate) fn read_move_list(text: &str, size: Option<Size>) -> Result<Game, Rec
     let mut game = Game::new(size.map_or(fitting, Ok).map_err(Cause::from)?);
     moves.iter().try_for_each(|written| written.play_in(&mut game).map(drop))?;
     Ok(game)
+}
+
+/// Plays a list on from a game's position.
+pub(crate) fn play_move_list(game: &mut Game, text: &str) -> Result<(), RecordError> {
+    scan_list(text)?.iter().try_for_each(|written| written.play_in(game).map(drop))
+}
+
+/// A list that is written as moves are, but holds cells alone.
+pub(crate) fn read_cells(text: &str) -> Result<Vec<Cell>, RecordError> {
+    let written = scan(text, skip_to_move, read_placement)?;
+    Ok(written.iter().filter_map(|written| written.played.cell()).collect())
 }
 
 pub(super) fn scan_list(text: &str) -> Result<Vec<Written>, RecordError> {

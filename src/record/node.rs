@@ -46,6 +46,15 @@ impl Node {
         }
     }
 
+    pub fn property_count(&self) -> usize {
+        self.properties.len()
+    }
+
+    pub fn remove_labels(&mut self, text: &str) {
+        let says = |value: &str| value.split_once(':').is_some_and(|(_, own)| own == text);
+        self.properties.retain(|(name, value)| name != "LB" || !says(value));
+    }
+
     pub fn labels(&self) -> impl Iterator<Item = (Cell, &str)> {
         self.properties.iter().filter(|(name, _)| name == "LB").filter_map(|(_, value)| {
             let (cell, text) = value.split_once(':')?;

@@ -9,6 +9,9 @@ use crate::game::{Color, Game, Move, RuleError, Size, Step};
 /// The SGF property that marks the node to show.
 pub(super) const SHOWN: &str = "IP";
 
+/// The SGF property that says how many moves a match imposed as the opening.
+pub(crate) const OPENING: &str = "XO";
+
 /// A node of one [`Record`]. It stays valid while nodes are added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NodeId(usize);
@@ -97,7 +100,18 @@ impl Record {
 
     /// The root and the first child of each node after it.
     pub(crate) fn main_line(&self) -> impl Iterator<Item = NodeId> + '_ {
-        successors(Some(Record::ROOT), |&id| self.children(id).first().copied())
+        self.line_from(Record::ROOT)
+    }
+
+    pub(crate) fn line_from(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+        successors(Some(id), |&id| self.children(id).first().copied())
+    }
+
+    /// Takes a variation out of the record.
+    pub(crate) fn cut_off(&mut self, id: NodeId) {
+        if let Some(parent) = self.parent(id) {
+            self.entries[parent.0].children.retain(|&child| child != id);
+        }
     }
 
     /// The nodes of the main line that hold moves: one for each of [`Game::moves`].

@@ -1,21 +1,16 @@
-//! Judges every move of a game. It works backwards, so that later proofs serve earlier positions.
-
-use std::collections::HashMap;
+//! Judges every move of a game by the positions before and after it.
 
 use serde::Serialize;
 
-use super::{Budget, Progress};
-use crate::engine::{Engine, Request, SolverUse};
-use crate::game::{Cell, Color, Game, Move, Position, Step};
-use crate::record::Record;
+use super::Progress;
+use super::connection::Connection;
+use super::judgement::{Judgement, Turn, judge, turns_of};
+use crate::engine::Engine;
+use crate::game::{Cell, Color, Game, Move, Position};
+use crate::record::{OPENING, Record};
 
 /// A move that loses this much of the win rate is a mistake.
 const MISTAKE_LOSS: f32 = 0.1;
-/// The position just before a proven one is the likeliest to be proven next, so it gets this many
-/// times the time, and most of it goes to the solver.
-const FRONTIER_WEIGHT: f64 = 4.0;
-const FRONTIER: SolverUse = SolverUse { share: 0.75, least_imbalance: 0.0 };
-const ELSEWHERE: SolverUse = SolverUse { share: 0.4, least_imbalance: 0.95 };
 
 #[derive(Serialize)]
 pub(crate) struct Review {
@@ -45,6 +40,10 @@ pub(crate) struct ReviewedMove {
     pub threw_win: bool,
     /// Whether it threw a win away, or is estimated to have lost much.
     pub mistake: bool,
+    /// Whether a match imposed it as part of the opening. Then it is never a mistake.
+    pub imposed: bool,
+    /// Only for a mistake.
+    pub punishment: Option<Punishment>,
     /// The expected line from the best move on.
     pub pv: Vec<Cell>,
     #[serde(skip)]
@@ -55,6 +54,43 @@ pub(crate) struct ReviewedMove {
     pub proven_before: Option<Color>,
     #[serde(skip)]
     pub after: Position,
+}
+
+/// How the opponent exploits a mistake.
+#[derive(Serialize)]
+pub(crate) struct Punishment {
+    pub pv: Vec<Move>,
+    /// The connection that a proven line ends in, if one can be shown.
+    pub connection: Option<Connection>,
+}
+
+impl Punishment {
+    fn of(position: &Position, judgement: &Judgement) -> Punishment {
+        if let Some(swap) = judgement.best.filter(|best| best.is_swap()) {
+            return Punishment { pv: vec![swap], connection: None };
+        }
+        let end = judgement.pv.iter().fold(position.clone(), |before, &cell| before.after(cell));
+        let connection = judgement
+            .proven
+            .and_then(|winner| Connection::of(&end).filter(|found| found.color == winner));
+        Punishment { pv: judgement.pv.iter().map(|&cell| cell.into()).collect(), connection }
+    }
+}
+
+/// What a review needs to know beside the moves.
+pub(crate) struct Terms {
+    pub swap_rule: bool,
+    pub imposed_moves: usize,
+    /// The number of the first move to judge.
+    pub first: usize,
+}
+
+impl Terms {
+    pub fn of(record: &Record) -> Terms {
+        let imposed = record.root().get(OPENING).and_then(|count| count.parse().ok());
+        let swap_rule = implies_swap_rule(record, &record.whole_game());
+        Terms { swap_rule, imposed_moves: imposed.unwrap_or(0), first: 1 }
+    }
 }
 
 impl ReviewedMove {
@@ -71,45 +107,8 @@ impl ReviewedMove {
     }
 }
 
-/// What is known of one position.
-#[derive(Clone)]
-struct Judgement {
-    black_win_rate: f32,
-    proven: Option<Color>,
-    best: Option<Move>,
-    pv: Vec<Cell>,
-}
-
-impl Judgement {
-    fn rate_of(&self, color: Color) -> f32 {
-        if color == Color::Black { self.black_win_rate } else { 1.0 - self.black_win_rate }
-    }
-
-    /// The same position when White may still swap, and so takes whichever side is better.
-    fn with_swap_open(self) -> Judgement {
-        let proven = self.proven.map(|_| Color::White);
-        if self.black_win_rate <= 0.5 {
-            return Judgement { proven, ..self };
-        }
-        Judgement {
-            black_win_rate: 1.0 - self.black_win_rate,
-            proven,
-            best: Some(Move::SwapPieces),
-            pv: Vec::new(),
-        }
-    }
-}
-
-/// One move with the positions round it.
-struct Turn {
-    color: Color,
-    played: Move,
-    before: Position,
-    after: Position,
-}
-
 /// Whether a record shows that its game had the swap rule: by a swap, or by a site that has it.
-pub(crate) fn implies_swap_rule(record: &Record, game: &Game) -> bool {
+fn implies_swap_rule(record: &Record, game: &Game) -> bool {
     let says =
         |name, site| record.root().get(name).is_some_and(|text| text.to_lowercase().contains(site));
     game.moves().any(|(_, played)| played.is_swap())
@@ -120,20 +119,21 @@ pub(crate) fn implies_swap_rule(record: &Record, game: &Game) -> bool {
 pub(crate) fn review_game(
     engine: &mut Engine,
     game: &Game,
-    swap_rule: bool,
+    terms: &Terms,
     progress: &mut Progress,
 ) -> Review {
-    let turns = turns_of(game);
-    let judgements = judge_backwards(engine, &turns, progress);
-    let swap_rule = swap_rule
+    let mut turns = turns_of(game);
+    let swap_rule = terms.swap_rule
         && turns.first().is_some_and(|first| {
             first.before.stone_count() == 0
                 && first.color == Color::Black
                 && first.played.cell().is_some()
         });
+    turns.drain(..turns.len().min(terms.first - 1));
+    let judgements = judge(engine, &turns, progress);
 
     let mut moves = Vec::new();
-    for (number, Turn { color, played, before, after }) in (1..).zip(turns) {
+    for (number, Turn { color, played, before, after }) in (terms.first..).zip(turns) {
         let (mut earlier, mut later) = (judgements[&before].clone(), judgements[&after].clone());
         if swap_rule && number == 1 {
             // No first move does better than to leave the choice even.
@@ -148,15 +148,21 @@ pub(crate) fn review_game(
         let is_best =
             earlier.best.is_some_and(|best| best == played || best.is_swap() && played.is_swap());
         let keeps_win = later.proven == Some(side);
-        let threw_win = earlier.proven == Some(color) && later.proven == Some(side.opponent());
-        let loss =
-            if is_best { 0.0 } else { (earlier.rate_of(color) - later.rate_of(side)).max(0.0) };
+        let imposed = number <= terms.imposed_moves;
+        let threw_win =
+            !imposed && earlier.proven == Some(color) && later.proven == Some(side.opponent());
+        let loss = if is_best || imposed {
+            0.0
+        } else {
+            (earlier.rate_of(color) - later.rate_of(side)).max(0.0)
+        };
         if is_best || keeps_win && played.cell().is_some() {
             earlier.pv.truncate(if is_best { usize::MAX } else { 0 });
             earlier.best = Some(played);
         }
         // A weak first move is the usual choice under a swap rule that the record does not mention.
         let is_opening = number == 1 && before.stone_count() == 0;
+        let mistake = threw_win || loss >= MISTAKE_LOSS && !is_opening;
         moves.push(ReviewedMove {
             number,
             color,
@@ -166,7 +172,9 @@ pub(crate) fn review_game(
             loss,
             proven: later.proven,
             threw_win,
-            mistake: threw_win || loss >= MISTAKE_LOSS && !is_opening,
+            mistake,
+            imposed,
+            punishment: mistake.then(|| Punishment::of(&after, &later)),
             pv: earlier.pv,
             before,
             black_win_rate_before: earlier.black_win_rate,
@@ -182,66 +190,4 @@ pub(crate) fn review_game(
         .map(|judged| judged.number);
     let start = moves.first().map_or(game.position(), |first| &first.before).clone();
     Review { moves, proven_from, swap_rule, start }
-}
-
-fn turns_of(game: &Game) -> Vec<Turn> {
-    let mut rewound = game.clone();
-    let mut turns = Vec::new();
-    for step in game.steps().rev() {
-        let after = rewound.position().clone();
-        rewound.undo();
-        if let Step::Move(color, played) = *step {
-            let before = rewound.position().with_to_move(color);
-            // Giving up says nothing of the position, whoever was to move in it.
-            let gives_up = matches!(played, Move::Resign | Move::Forfeit);
-            turns.push(Turn {
-                color,
-                played,
-                before: if gives_up { after.clone() } else { before },
-                after,
-            });
-        }
-    }
-    turns.reverse();
-    turns
-}
-
-fn judge_backwards(
-    engine: &mut Engine,
-    turns: &[Turn],
-    progress: &mut Progress,
-) -> HashMap<Position, Judgement> {
-    let budget = Budget::new();
-    let mut judgements: HashMap<Position, Judgement> = HashMap::new();
-    let mut follows_proof = true;
-    for (index, turn) in turns.iter().enumerate().rev() {
-        progress(turns.len() - 1 - index, turns.len());
-        for position in [&turn.after, &turn.before] {
-            if judgements.contains_key(position) {
-                continue;
-            }
-            let (weight, solver) =
-                if follows_proof { (FRONTIER_WEIGHT, FRONTIER) } else { (1.0, ELSEWHERE) };
-            let limits = budget.limits(
-                engine.options(),
-                weight,
-                index + 1 + usize::from(position == &turn.after),
-            );
-            let report = engine.run(&Request::search(position, solver).within(limits), |_| true);
-            follows_proof = report.proven.is_some();
-            let (best, pv) =
-                report.moves.first().map(|best| (best.cell.into(), best.pv.clone())).unzip();
-            let black_win_rate = report.win_rate_of(Color::Black);
-            judgements.insert(
-                position.clone(),
-                Judgement {
-                    black_win_rate,
-                    proven: report.proven,
-                    best,
-                    pv: pv.unwrap_or_default(),
-                },
-            );
-        }
-    }
-    judgements
 }

@@ -1,14 +1,18 @@
-//! Judging moves: a whole game's, as data, as SGF or as a page, and every first move of a board.
+//! Judging moves: a whole game's, as data, as SGF or as a page; puzzles; and every first move.
 
 mod annotate;
+mod connection;
 mod game;
+mod judgement;
 mod page;
+mod puzzle;
 mod swap_map;
 mod wording;
 
 pub(crate) use annotate::annotated_record;
-pub(crate) use game::{Review, ReviewedMove, implies_swap_rule, review_game};
+pub(crate) use game::{Review, ReviewedMove, Terms, review_game};
 pub(crate) use page::review_page;
+pub(crate) use puzzle::{Puzzle, find_puzzles};
 pub(crate) use swap_map::{SwapMap, swap_map};
 pub(crate) use wording::{outlook, percent, summary, verdict};
 

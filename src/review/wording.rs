@@ -1,7 +1,7 @@
 //! A review's findings in words, the same in the terminal, in SGF and on the page.
 
 use super::{Review, ReviewedMove};
-use crate::game::Color;
+use crate::game::{Color, Move};
 
 /// An estimate never reads as 0% or 100%: those are for proofs.
 pub(crate) fn percent(rate: f32) -> String {
@@ -40,5 +40,52 @@ pub(crate) fn summary(review: &Review) -> String {
         None if review.moves.is_empty() => return "The game has no moves.".to_owned(),
         None => "The game's last position is not proven.".to_owned(),
     };
-    format!("Mistakes: {proven} proven, {} estimated. {proof}", all - proven)
+    let range = match review.moves[0].number {
+        1 => String::new(),
+        first => format!(" from move {first} on"),
+    };
+    format!("Mistakes{range}: {proven} proven, {} estimated. {proof}", all - proven)
+}
+
+pub(super) const SIGNATURE: &str = "Review by hein";
+
+pub(super) fn review_heading(review: &Review) -> String {
+    format!("{SIGNATURE}. {}", summary(review))
+}
+
+/// It lists the moves, so that a later review can tell whether the user has added any.
+pub(super) fn variation_note(moves: impl Iterator<Item = Move>) -> String {
+    moves.fold("hein's line:".to_owned(), |note, played| format!("{note} {played}"))
+}
+
+/// Every sentence that a review has ever written into a comment, with `_` for a colour, a number
+/// or a move.
+const OWN_SENTENCES: [&str; 12] = [
+    SIGNATURE,
+    "Mistakes _ proven _ estimated",
+    "Mistakes from move _ on _ proven _ estimated",
+    "The game is proven from move _ on",
+    "The game has no moves",
+    "The game's last position is not proven",
+    "_ has a proven win",
+    "_ _ (estimate)",
+    "Proven mistake it threw a won game away",
+    "Proven mistake it threw a won game away _ wins",
+    "Estimated mistake it lost _ of the win rate",
+    "Estimated mistake it lost _ of the win rate _ is better",
+];
+
+/// Whether a line of a comment is a review's, with nothing of the user's in it.
+pub(super) fn is_own_line(line: &str) -> bool {
+    let is_own = |sentence: &str| {
+        let words = sentence.split(' ').map(|word| word.trim_end_matches([':', ',', ';', '%']));
+        let shape = words.map(|word| {
+            let varies = matches!(word, "Black" | "White")
+                || word.parse::<usize>().is_ok()
+                || word.parse::<Move>().is_ok();
+            if varies { "_" } else { word }
+        });
+        OWN_SENTENCES.contains(&shape.collect::<Vec<_>>().join(" ").as_str())
+    };
+    line.strip_suffix('.').is_some_and(|line| line.split(". ").all(is_own))
 }

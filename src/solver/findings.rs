@@ -4,7 +4,7 @@ use super::key::Reduced;
 use super::table::{State, Table};
 use crate::board::{Bits, Board};
 use crate::game::{Cell, Color};
-use crate::knowledge::Patterns;
+use crate::knowledge::{Patterns, Proof, half_turn};
 use crate::search::{Candidate, Report};
 
 pub(super) struct Findings<const N: usize> {
@@ -18,6 +18,8 @@ pub(super) struct Findings<const N: usize> {
     /// The moves that need no search, though they are not refuted.
     pub skipped: Bits<N>,
     pub line: Vec<Cell>,
+    /// Lost moves, with one reply that beats them all.
+    pub replies: Vec<(Bits<N>, usize)>,
 }
 
 impl<const N: usize> Findings<N> {
@@ -25,7 +27,36 @@ impl<const N: usize> Findings<N> {
         let root = Reduced::new(&patterns, board);
         let skipped = allowed - patterns.choices(&root.filled.board).moves;
         let (won, lost) = (Bits::EMPTY, Bits::EMPTY);
-        Findings { patterns, root, winner: None, won, lost, allowed, skipped, line: Vec::new() }
+        let (line, replies) = (Vec::new(), Vec::new());
+        Findings { patterns, root, winner: None, won, lost, allowed, skipped, line, replies }
+    }
+
+    fn line_from(&self, cell: Cell) -> Vec<Cell> {
+        if self.line.first() == Some(&cell) {
+            return self.line.clone();
+        }
+        let size = self.patterns.geometry.size;
+        let reply = self.replies.iter().find(|(beaten, _)| beaten.contains(size.index(cell)));
+        [cell].into_iter().chain(reply.map(|&(_, reply)| size.cell(reply))).collect()
+    }
+
+    /// Whether the half turn leaves the root as it is.
+    pub fn is_symmetric(&self) -> bool {
+        let stones = self.root.real.stones.0;
+        stones.iter().all(|&cells| half_turn(&self.patterns.geometry, cells) == cells)
+    }
+
+    /// Notes the reply that wins `child`, which beats every move outside its carrier too.
+    pub fn add_reply(&mut self, child: &Reduced<N>, proof: Proof<N>) {
+        let geometry = &self.patterns.geometry;
+        let proof = child.orient_proof(geometry, proof);
+        let proof = self.patterns.real_proof(&child.real, &child.filled, proof);
+        let Some(reply) = proof.winning_move(geometry, &child.real) else { return };
+        let beaten = self.root.real.empty(geometry) - proof.carrier - Bits::single(reply);
+        self.replies.push((beaten, reply));
+        if self.is_symmetric() {
+            self.replies.push((half_turn(geometry, beaten), geometry.size.area() - 1 - reply));
+        }
     }
 
     fn state(&self, table: &Table<N>, position: &Reduced<N>) -> Option<State<N>> {
@@ -58,7 +89,7 @@ impl<const N: usize> Findings<N> {
                 win_rate: wins.map(f32::from),
                 prior: None,
                 proven: wins.map(|wins| if wins { mover } else { mover.opponent() }),
-                pv: if self.line.first() == Some(&cell) { self.line.clone() } else { vec![cell] },
+                pv: self.line_from(cell),
                 pv_visits: Vec::new(),
             })
         });

@@ -108,7 +108,7 @@ impl<const N: usize> Run<N> {
         let (board, geometry) = (findings.root.real, &findings.patterns.geometry);
         if proof.winner != board.to_move {
             findings.lost |= board.empty(geometry) - child.real_carrier(&findings.patterns, proof);
-            return;
+            return findings.add_reply(&child, proof);
         }
         findings.won.insert(cell);
         if findings.winner.replace(proof.winner).is_none() {
@@ -129,9 +129,10 @@ impl<const N: usize> Run<N> {
     }
 
     fn aim_at_next_move(&mut self) -> bool {
+        let is_symmetric = self.findings.is_symmetric();
         let Findings { patterns, root, won, lost, .. } = &mut self.findings;
         let turned = |cells| half_turn(&patterns.geometry, cells);
-        if root.real.stones.0.iter().all(|&cells| turned(cells) == cells) {
+        if is_symmetric {
             (*won, *lost) = (*won | turned(*won), *lost | turned(*lost));
         }
         self.waiting.retain(|&cell| !(*won | *lost).contains(cell));

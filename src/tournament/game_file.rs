@@ -5,11 +5,10 @@ use super::played::Usage;
 use super::schedule::Schedule;
 use super::{Ending, Played, Settings};
 use crate::game::{ByColor, Color, Game, Move};
-use crate::record::{Node, Record, RecordReader};
+use crate::record::{Node, OPENING, Record, RecordReader};
 
 const ENDING: &str = "XE";
 const FAULT: &str = "XF";
-const OPENING: &str = "XO";
 const USAGE: ByColor<&str> = ByColor(["XB", "XW"]);
 
 pub(super) fn write(settings: &Settings, played: &Played) -> String {

@@ -1,14 +1,10 @@
-//! `analyze`, `review`, `swap-map` and `bench`.
+//! `analyze`, `swap-map` and `bench`.
 
 use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::{json, run_in, text};
-
-fn column(rows: &Value, field: &str) -> Value {
-    rows.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
-}
+use crate::{column, json, run_in, text};
 
 #[test]
 fn an_estimate_is_not_reported_as_a_proof() {
@@ -57,58 +53,39 @@ fn a_bad_game_among_many_is_reported_and_the_rest_go_on() {
 }
 
 #[test]
-fn a_review_finds_each_move_that_threw_the_win_away() {
-    // a1 loses, and so does White's answer in the other corner; b2 then wins.
-    let review = json("review 'a1 c3 b2 b1 a2 b3 a3' --size 3");
-    let moves = &review["moves"];
-    assert_eq!(column(moves, "threw_win"), json!([true, true, false, false, false, false, false]));
-    assert_eq!(
-        column(moves, "proven"),
-        json!(["white", "black", "black", "black", "black", "black", "black"])
-    );
-    assert_eq!(column(moves, "loss"), json!([1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]));
-    assert_eq!(
-        (&moves[1]["best"], &moves[2]["best"], &review["proven_from"]),
-        (&json!("b2"), &json!("b2"), &json!(1))
-    );
-    assert!(
-        text("review 'a1 c3' --size 3")
-            .contains("Proven mistake: it threw a won game away; b2 wins.")
-    );
-}
-
-#[test]
-fn a_review_knows_the_swap_rule() {
-    let threw = |record: &str| column(&json(&format!("review '{record}"))["moves"], "threw_win");
-    assert_eq!(threw("b2 swap' --size 3"), json!([false, false]));
-    assert_eq!(threw("a1 swap' --size 3"), json!([false, true]));
-    assert_eq!(threw("b2 a1' --size 3"), json!([false, false]));
-    assert_eq!(threw("b2 a1' --size 3 --swap"), json!([false, true]));
-    assert_eq!(
-        threw("(;GM[11]SZ[3];B[b2];W[swap-sides];W[pass];W[resign])'"),
-        json!([false, false, false, false])
-    );
-    assert_eq!(threw("(;GM[11]SZ[3];B[a1];W[swap-sides])'"), json!([false, true]));
-}
-
-#[test]
-fn the_reviewed_sgf_keeps_the_game_and_adds_comments_and_variations() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("game.sgf"), "(;GM[11]SZ[3]PB[o\\]ne];B[a1]C[mine];W[c3];B[b2])")
-        .unwrap();
-    run_in(&folder, "review game.sgf --sgf out.sgf", "").text();
-    let shown = |file| {
-        serde_json::from_str::<Value>(&run_in(&folder, &format!("show {file} --json"), "").text())
-            .unwrap()
-    };
-    for field in ["moves", "black_player"] {
-        assert_eq!(shown("out.sgf")[field], shown("game.sgf")[field]);
+fn only_the_named_moves_are_searched_and_each_is_reported() {
+    for (board, moves) in [("--size 11", "a1, F6 k11"), ("--size 3", "b2 a1 c1 c3")] {
+        let report = json(&format!("analyze {board} --visits 60 --only '{moves}'"));
+        let found = report["moves"].as_array().unwrap();
+        assert_eq!(found.len(), moves.split(' ').count(), "{report}");
+        for found in found {
+            let is_named = moves.to_lowercase().contains(found["move"].as_str().unwrap());
+            assert!(is_named && found["win_rate"].is_f64(), "{report}");
+        }
     }
-    let sgf = fs::read_to_string(folder.path().join("out.sgf")).unwrap();
-    assert!(
-        sgf.contains("C[mine") && sgf.contains("Proven mistake") && sgf.contains("(;W[b2]"),
-        "{sgf}"
-    );
+    run_in(".", "analyze b2 --size 3 --only b2", "").fails_with(1, "b2 is occupied");
+    run_in(".", "analyze b2 --size 3 --only swap", "").fails_with(1, "--only");
+}
+
+#[test]
+fn under_the_swap_rule_an_analysis_says_whether_to_swap() {
+    let swap = |line: &str| json(&format!("analyze --size 3 {line}"))["swap"].clone();
+    let lines = ["b2 --swap", "a1 --swap", "b2", "'b2 swap' --swap", "'b2 a1' --swap"];
+    assert_eq!(Value::from_iter(lines.map(swap)), json!([true, false, null, null, null]));
+    assert!(text("analyze b2 --size 3 --swap").contains("White should swap"));
+}
+
+#[test]
+fn then_and_to_move_change_the_position_of_any_record() {
+    let shown =
+        json("show '(;GM[11]SZ[5];B[a1];W[b2];B[c3])' --move 1 --to-move black --then 'e5 d4'");
+    assert_eq!((&shown["black"], &shown["white"]), (&json!(["a1", "e5"]), &json!(["d4"])));
+    assert_eq!(json("solve --size 3 --to-move white")["winner"], "white");
+    let review = json("review 'a1 c3 b2' --size 3 --move 1 --then b2");
+    assert_eq!(column(&review["moves"], "move"), json!(["a1", "b2"]));
+    let sgf = text("show '(;GM[11]SZ[5];B[a1]C[mine];W[b2])' --then c3 --to sgf");
+    assert!(sgf.contains("C[mine]") && sgf.contains("B[c3]"), "{sgf}");
+    run_in(".", "show a1 --then 'b2 a1'", "").fails_with(1, "a1 is occupied");
 }
 
 #[test]

@@ -10,6 +10,8 @@ mod misreadings;
 mod old_processors;
 mod page;
 mod play;
+mod puzzles;
+mod review;
 mod selfplay;
 mod stored;
 
@@ -70,6 +72,10 @@ fn text(line: &str) -> String {
 #[track_caller]
 fn json(line: &str) -> Value {
     serde_json::from_str(&text(&format!("{line} --json"))).unwrap()
+}
+
+fn column(rows: &Value, field: &str) -> Value {
+    rows.as_array().unwrap().iter().map(|row| row[field].clone()).collect()
 }
 
 /// Whether a program that a test needs is there. In CI it must be.

@@ -129,6 +129,22 @@ fn ctrl_c_ends_a_search_quietly() {
 }
 
 #[test]
+fn a_solve_in_a_pipe_prints_what_it_knows_when_it_is_told_to_end() {
+    let mut child = Command::new(env!("CARGO_BIN_EXE_hein"))
+        .args(["solve", "(;GM[11]SZ[2])(;GM[11]SZ[19])", "--all", "--json", "--threads", "1"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    // Signals are caught before the first answer.
+    lines.next().unwrap().unwrap();
+    kill(Pid::from_raw(child.id() as i32), Signal::SIGTERM).unwrap();
+    assert!(lines.next().unwrap().unwrap().contains(r#""winner":null"#));
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
 fn each_limit_is_named_within_a_gibibyte_of_memory() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::File::create(folder.path().join("huge")).unwrap().set_len((256 << 20) + 1).unwrap();

@@ -51,3 +51,17 @@ fn swap_undo_and_save_give_the_game_as_it_stands() {
     assert!(words.len() == 3 && words[1].starts_with("swap"), "{swapped}");
     assert_eq!(given_up.trim(), format!("{} resign", words[0]));
 }
+
+#[test]
+fn a_game_goes_on_from_a_record_and_is_saved_with_its_notes() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = "(;GM[11]SZ[5];B[a1]C[mine];W[b2];B[e5])";
+    std::fs::write(folder.path().join("game.sgf"), game).unwrap();
+    let typed = "c3\nsave game.sgf\nsave on.sgf\n";
+    let said = run_in(&folder, "play game.sgf --move 1 --level 1 --no-resign", typed).text();
+    assert!(said.contains("You are White") && said.contains("is the input"), "{said}");
+    let read = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!(read("game.sgf"), game);
+    assert!(["C[mine]", "W[c3]", "B[e5]"].iter().all(|part| read("on.sgf").contains(part)));
+    run_in(&folder, "play -", game).fails_with(2, "give the record as a file");
+}

@@ -91,7 +91,7 @@ fn a_bad_start_exits_with_its_cause() {
         ("--config bad.htp", 1, "bad.htp: line 2"),
         ("--config none.htp", 1, "none.htp"),
         ("--time -1", 2, "--time takes a number"),
-        ("--level 9", 2, "from 1 to 8"),
+        ("--level 9", 2, "from 0 to 8"),
         ("--set nothing=1", 2, "nothing"),
     ] {
         let output =

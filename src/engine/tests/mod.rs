@@ -46,6 +46,27 @@ fn opened(size: usize, cells: &str) -> Position {
 }
 
 #[test]
+fn a_random_player_can_beat_level_0_but_loses_more_often() {
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut engine = engine("level=0");
+    let mut wins = 0;
+    for round in 0..100 {
+        engine.set_option("seed", &round.to_string()).unwrap();
+        let (mut position, color) = (opened(5, ""), Color::BOTH[round % 2]);
+        while position.winner().is_none() {
+            let cell = if position.to_move() == color {
+                decide(&mut engine, &position, false).cell()
+            } else {
+                position.empty_cells().choose(random)
+            };
+            position = position.after(cell.unwrap());
+        }
+        wins += usize::from(position.winner() == Some(color));
+    }
+    assert!((55..92).contains(&wins), "{wins}");
+}
+
+#[test]
 fn every_proof_agrees_with_brute_force() {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
     let kinds = [

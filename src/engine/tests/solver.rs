@@ -5,8 +5,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{engine, opened};
 use crate::board::{Bits, Board, Geometry};
-use crate::engine::{Engine, Options, Request, Solution};
-use crate::game::{Cell, Color, Position};
+use crate::engine::{Engine, Limits, Options, Request, Solution};
+use crate::game::{Cell, Color, Position, Size};
 use crate::knowledge::DEFAULT_WORK_BUDGET;
 use crate::knowledge::tests::oracle::{LinkOracle, Oracle, random_position};
 use crate::knowledge::tests::{check_connections, check_position};
@@ -52,6 +52,28 @@ fn check_solution(solver: &mut Engine, oracle: &mut Oracle, position: &Position,
     }
 }
 
+fn check_refutations(solver: &mut Engine, oracle: &mut Oracle, position: &Position) {
+    let mut report = solver.run(&Request::winning_moves(position), |_| true);
+    let replies = solver.refute(position, &mut report, Limits::default(), |_| true);
+    let opponent = position.to_move().opponent();
+    for cell in position.empty_cells().filter(|_| position.winner().is_none()) {
+        let mut winner = |position: &Position| oracle.winner(&Board::from_position(position));
+        let (after, reply) = (position.after(cell), replies.get(&cell));
+        assert_eq!(reply.is_some(), winner(&after) == opponent, "{cell} in {position:?}");
+        if let Some(&reply) = reply {
+            assert_eq!(winner(&after.after(reply)), opponent, "{cell} {reply} in {position:?}");
+        }
+    }
+}
+
+#[test]
+fn the_refutations_of_a_symmetric_board_win() {
+    for (width, height) in [(3, 3), (4, 3), (3, 4)] {
+        let size = Size::new(width, height).unwrap();
+        check_refutations(&mut engine(""), &mut Oracle::new(size), &Position::new(size));
+    }
+}
+
 fn compare_with_brute_force(positions: usize) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
     let mut solver = engine("memory=1");
@@ -62,6 +84,7 @@ fn compare_with_brute_force(positions: usize) {
         check_position(&mut oracle, &position, budget);
         check_connections(&mut random, &position);
         check_solution(&mut solver, &mut oracle, &position, 1 + random.random_range(0..2usize));
+        check_refutations(&mut solver, &mut oracle, &position);
     }
 }
 

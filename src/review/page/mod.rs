@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
+use super::connection::Connection;
 use super::{Review, ReviewedMove, outlook, summary, verdict};
-use crate::board::{Board, Geometry, with_words};
 use crate::game::{Cell, Color, Move, Position};
-use crate::knowledge::winning_connection;
 use crate::record::Record;
 use crate::render::escape_markup;
 
@@ -40,14 +39,6 @@ struct Judged<'a> {
     better_line: Vec<(Color, Cell)>,
     /// The board that the better line starts from.
     rows_before: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Connection {
-    color: Color,
-    stones: Vec<Cell>,
-    carrier: Vec<Cell>,
-    key: Option<Cell>,
 }
 
 pub(crate) fn review_page(record: &Record, review: &Review) -> serde_json::Result<String> {
@@ -112,19 +103,4 @@ fn rows(position: &Position) -> Vec<String> {
         .map(|cell| position.stone(cell).map_or('.', Color::letter))
         .collect();
     letters.chunks(position.size().width()).map(String::from_iter).collect()
-}
-
-impl Connection {
-    /// The winner's connection with the stones that it joins up, where one can be shown.
-    fn of(position: &Position) -> Option<Connection> {
-        let (color, found) = winning_connection(position)?;
-        let size = position.size();
-        let stones = with_words!(size, N => {
-            let (geometry, stones) = (Geometry::<N>::new(size), Board::from_position(position).stones[color]);
-            let within = stones | found.carrier.iter().map(|&cell| size.index(cell)).collect();
-            let [near, far] = geometry.edges[color].map(|edge| geometry.flood(edge, within));
-            geometry.cells(near & far & stones).collect()
-        });
-        Some(Connection { color, stones, carrier: found.carrier, key: found.key })
-    }
 }
