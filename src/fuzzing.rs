@@ -32,9 +32,7 @@ pub fn protocol(input: &[u8]) {
     script.retain(|byte| !b"/\\".contains(byte));
     script.extend(b"8675309 name\n");
 
-    let mut options = Options { threads: 1, memory: 1, visits: 8, ..Options::default() };
-    options.net = Some(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/inputs/network/1.net").into());
-    let (engine, output) = (Engine::new(options).unwrap(), Transcript::default());
+    let (engine, output) = (Engine::new(tiny_options()).unwrap(), Transcript::default());
     let inbox = Inbox::open(io::Cursor::new(script)).unwrap();
     let mut session = Session::new(engine, "hein".to_owned(), inbox, Box::new(output.clone()));
     serve(&mut session).unwrap();
@@ -44,6 +42,22 @@ pub fn protocol(input: &[u8]) {
         assert!(paragraph.starts_with(['=', '?']) || paragraph.starts_with("gogui-gfx:"), "{text}");
     }
     assert!(session.has_quit || text.ends_with("=8675309 hein\n\n"), "{text}");
+}
+
+/// Requests to the JSON service, whose searches are stopped at once. Each gets one last answer.
+pub fn requests(input: &[u8]) {
+    let mut output = Vec::new();
+    crate::api::serve(tiny_options(), input, &mut output, &|| false).unwrap();
+    let answers = serde_json::Deserializer::from_slice(&output).into_iter::<serde_json::Value>();
+    let done = answers.filter(|answer| answer.as_ref().unwrap()["done"] == true).count();
+    let lines = input.split(|&byte| byte == b'\n');
+    let lines = lines.map(|line| line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line));
+    assert_eq!(done, lines.filter(|line| !line.trim_ascii().is_empty()).count());
+}
+
+fn tiny_options() -> Options {
+    let net = Some(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/inputs/network/1.net").into());
+    Options { threads: 1, memory: 1, visits: 8, net, ..Options::default() }
 }
 
 #[derive(Clone, Default)]
@@ -160,6 +174,7 @@ pub fn match_folder(input: &[u8]) {
 fn the_kept_inputs_show_no_fault() {
     let targets = [
         ("protocol", protocol as fn(&[u8])),
+        ("requests", requests),
         ("records", records),
         ("network", network),
         ("training_games", training_games),

@@ -25,6 +25,8 @@
 // Much that only the program calls lies in the library's modules.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+mod api;
 mod board;
 mod book;
 #[cfg(feature = "cli")]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// From the lowest up. Modules on one line may not use each other.
-const LAYERS: [&[&str]; 16] = [
+const LAYERS: [&[&str]; 17] = [
     &["store"],
     &["game"],
     &["render", "record"],
@@ -17,6 +17,7 @@ const LAYERS: [&[&str]; 16] = [
     &["engine"],
     &["gtp"],
     &["review", "selfplay"],
+    &["api"],
     &["tournament"],
     &["counters"],
     &["cli"],

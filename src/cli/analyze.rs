@@ -7,8 +7,9 @@ use anyhow::Context;
 
 use super::output::{has_reader, print_json, print_line, use_color};
 use super::progress::live_text;
-use super::record_args::{Chosen, RecordArgs};
+use super::record_args::RecordArgs;
 use super::search_args::SearchArgs;
+use crate::api::{Analysed, Chosen};
 use crate::engine::{Engine, Progress, Request};
 use crate::game::{Color, Game};
 use crate::record::read_cells;
@@ -47,15 +48,6 @@ pub struct Args {
     search: SearchArgs,
 }
 
-#[derive(serde::Serialize)]
-struct Answer<'a> {
-    #[serde(flatten)]
-    report: &'a Report,
-    /// Only under the swap rule, and then null where no swap is open.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    swap: Option<Option<bool>>,
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engine = Engine::new(args.search.options()?)?;
     args.svg.iter().try_for_each(|output| args.search.check_output(output))?;
@@ -81,24 +73,15 @@ fn analyze(args: &Args, engine: &mut Engine, chosen: &Chosen) -> anyhow::Result<
         None => engine.run(&Request::analysis(game.position()), &mut watch),
     };
     drop(live);
-    let swap = (args.swap && is_open_to_swap(game)).then_some(report.win_rate < 0.5);
     if let Some(path) = &args.svg {
         write_whole(path, diagram(game, &report, top).svg().as_bytes())?;
     }
     if args.json {
-        return Ok(print_json(
-            &chosen.numbered(Answer { report: &report, swap: args.swap.then_some(swap) }),
-        )?);
+        return Ok(print_json(&chosen.numbered(Analysed::of(game, &report, args.swap)))?);
     }
-    let advice = if swap.is_some() { swap_advice(&report) } else { String::new() };
+    let advice =
+        if args.swap && game.is_open_to_swap() { swap_advice(&report) } else { String::new() };
     Ok(print_line(chosen.headed(&(text(game, &report, top) + &advice)))?)
-}
-
-pub fn is_open_to_swap(game: &Game) -> bool {
-    let position = game.position();
-    let is_whites_choice =
-        position.to_move() == Color::White && position.stones(Color::Black).count() == 1;
-    game.can_swap() && is_whites_choice && position.size().is_square()
 }
 
 /// A paragraph to go below the analysis of White's first move.

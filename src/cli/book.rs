@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use serde_json::json;
 
-use super::analyze::{is_open_to_swap, swap_advice, text};
+use super::analyze::{swap_advice, text};
 use super::output::{print_json, print_line, usage_error};
 use super::progress::counting_bar;
-use super::record_args::{Chosen, RecordArgs};
+use super::record_args::RecordArgs;
 use super::search_args::SearchArgs;
+use crate::api::Chosen;
 use crate::book::{Book, BookFile, Entry};
 use crate::engine::{Engine, Request};
 use crate::game::{Color, Move, Size};
@@ -149,7 +150,7 @@ fn show_one(args: &ShowArgs, book: &Book, chosen: &Chosen) -> anyhow::Result<()>
     let report = if opens { book.first_moves_under_swap() } else { book.report(position) };
     let mut report = report.with_context(|| format!("the position is not in the book {name}"))?;
 
-    let may_swap = args.swap && is_open_to_swap(&chosen.game);
+    let may_swap = args.swap && chosen.game.is_open_to_swap();
     let (rate, proven) = (1.0 - report.win_rate, report.proven.map(Color::opponent));
     if !args.json {
         let advice = if may_swap { swap_advice(&report) } else { String::new() };

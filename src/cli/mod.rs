@@ -2,6 +2,7 @@
 
 mod allocator;
 mod analyze;
+mod api;
 mod bench;
 mod book;
 mod counters;
@@ -48,6 +49,7 @@ enum Command {
     Solve(solve::Args),
     Puzzles(puzzles::Args),
     SwapMap(swap_map::Args),
+    Api(api::Args),
     Book(book::Args),
     Match(matches::Args),
     Selfplay(selfplay::Args),
@@ -80,6 +82,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Show(args) => show::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Puzzles(args) => puzzles::run(args),
+        Command::Api(args) => api::run(args),
         Command::Book(args) => book::run(args),
         Command::Match(args) => matches::run(args),
         Command::Selfplay(args) => selfplay::run(args),

@@ -29,6 +29,11 @@ pub fn has_reader() -> bool {
     true
 }
 
+/// For work that was given up because [`has_reader`] turned false.
+pub fn closed_pipe() -> io::Error {
+    io::ErrorKind::BrokenPipe.into()
+}
+
 /// Tells of a failure on stderr. If that is closed too, nobody is left to tell.
 pub fn print_error(error: impl Display) {
     let _ = writeln!(io::stderr(), "hein: {error:#}");

@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{bail, ensure};
 
 use super::output::{print_line, usage_error, use_color};
-use super::record_args::{Chosen, RecordArgs};
+use super::record_args::RecordArgs;
 use super::search_args::PlayArgs;
+use crate::api::Chosen;
 use crate::engine::{Engine, Options, STRONGEST_LEVEL, Turn};
 use crate::game::{Color, Game, Move};
 use crate::gtp::Inbox;

@@ -2,6 +2,8 @@
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::output::has_reader;
+
 fn styled(template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the templates are fixed");
     ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
@@ -13,6 +15,15 @@ pub fn counting_bar(things: &str) -> impl Fn(usize, usize) + Sync + use<> {
     move |done, total| {
         bar.set_length(total as u64);
         bar.set_position(done as u64);
+    }
+}
+
+/// Like [`counting_bar`], for a job that asks whether to go on: it does while anyone will see its result.
+pub fn job_bar(things: &str, writes_a_file: bool) -> impl Fn(usize, usize) -> bool + use<> {
+    let bar = counting_bar(things);
+    move |done, total| {
+        bar(done, total);
+        writes_a_file || has_reader()
     }
 }
 

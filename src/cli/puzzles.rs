@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use super::output::{print_json, print_line, use_color};
-use super::record_args::{Chosen, RecordArgs};
+use super::record_args::RecordArgs;
 use super::search_args::SearchArgs;
-use super::show::{Shown, shown};
+use crate::api::{Chosen, Shown};
 use crate::engine::Engine;
 use crate::render::Diagram;
 use crate::review::{Puzzle, find_puzzles};
-use crate::store::{check_writable, write_whole};
+use crate::store::write_whole;
 
 /// Find the positions of games in which one hidden move wins
 #[derive(clap::Args)]
@@ -37,14 +37,11 @@ struct Answer<'a> {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engine = Engine::new(args.search.solver_options()?)?;
-    if let Some(path) = &args.sgf {
-        args.search.check_output(path)?;
-        args.record.check_output(path)?;
-        check_writable(path)?;
-    }
+    args.sgf.iter().try_for_each(|output| args.search.check_output(output))?;
+    args.record.check_outputs(args.sgf.as_slice())?;
     let (mut collection, mut count) = (String::new(), 0);
     args.record.for_each(|mut chosen| {
-        let puzzles = find_puzzles(&mut engine, &args.record.whole_game(&chosen));
+        let puzzles = find_puzzles(&mut engine, &chosen.whole_game());
         count += puzzles.len();
         if let Some(path) = args.sgf.as_ref().filter(|_| !puzzles.is_empty()) {
             for puzzle in &puzzles {
@@ -66,7 +63,7 @@ fn print(chosen: &mut Chosen, puzzle: &Puzzle, as_json: bool) -> anyhow::Result<
     chosen.game = chosen.record.game_at(chosen.node);
     chosen.game.give_turn_to(puzzle.position.to_move());
     if as_json {
-        return Ok(print_json(&Answer { shown: shown(chosen), puzzle })?);
+        return Ok(print_json(&Answer { shown: Shown::of(chosen), puzzle })?);
     }
     Ok(print_line(format!(
         "Game {}, after move {}: {}\n{}\nSolution: {}\n",

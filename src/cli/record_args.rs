@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail};
 
 use super::output::{print_error, usage_error};
-use crate::game::{Color, Game, Size};
-use crate::record::{NodeId, Record, RecordError, RecordReader, play_move_list};
+use crate::api::{Chosen, Place, only_game};
+use crate::game::{Color, Size};
+use crate::record::{Record, RecordError, RecordReader};
 use crate::store::{check_writable, is_one_file};
 
 #[derive(clap::Args)]
@@ -41,37 +42,6 @@ pub struct RecordArgs {
     /// Read each line of a move list as a game
     #[arg(long)]
     game_per_line: bool,
-}
-
-/// One game of the input.
-pub struct Chosen {
-    /// Its place in the input, counted from 1.
-    pub number: usize,
-    /// Whether the command goes through several games, and should say which this is.
-    pub one_of_many: bool,
-    pub record: Record,
-    /// The node that `--move` asks for, or else the one that the record shows: as a rule its last.
-    pub node: NodeId,
-    /// The game up to that node.
-    pub game: Game,
-}
-
-impl Chosen {
-    /// A result for JSON, with the game's number among its fields.
-    pub fn numbered(&self, result: impl serde::Serialize) -> impl serde::Serialize {
-        #[derive(serde::Serialize)]
-        struct Numbered<T> {
-            game: usize,
-            #[serde(flatten)]
-            result: T,
-        }
-        Numbered { game: self.number, result }
-    }
-
-    /// A result as text, under the game's number if there are several.
-    pub fn headed(&self, text: &str) -> String {
-        if self.one_of_many { format!("Game {}\n{text}\n", self.number) } else { text.to_owned() }
-    }
 }
 
 type Games = Box<dyn Iterator<Item = Result<Record, RecordError>>>;
@@ -121,26 +91,22 @@ impl RecordArgs {
         outputs: &[PathBuf],
         mut action: impl FnMut(Chosen) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
+        self.check_outputs(outputs)?;
+        if outputs.is_empty() { self.for_each(action) } else { action(self.one()?) }
+    }
+
+    /// Refuses, before the work is done, outputs that could not or must not be written.
+    pub fn check_outputs(&self, outputs: &[PathBuf]) -> anyhow::Result<()> {
         for output in outputs {
             self.check_output(output)?;
             check_writable(output)?;
         }
-        if outputs.is_empty() { self.for_each(action) } else { action(self.one()?) }
+        Ok(())
     }
 
     /// The game for a command that takes just one: the only one, or the one that `--game` names.
     pub fn one(&self) -> anyhow::Result<Chosen> {
-        let mut games = self.games()?;
-        let number = self.game.map_or(1, NonZeroUsize::get);
-        let before = games.by_ref().take(number - 1).count();
-        let record = games
-            .next()
-            .with_context(|| format!("there is no game {number}: the input has {before}"))?;
-        if self.game.is_none()
-            && let more @ 1.. = games.count()
-        {
-            bail!("the input has {} games: choose one with --game N", more + 1);
-        }
+        let (record, number) = only_game(self.games()?, self.game, "--game N")?;
         self.choose(record, number, false)
     }
 
@@ -152,14 +118,6 @@ impl RecordArgs {
             bail!("{} is the input: write to another file", output.display());
         }
         Ok(())
-    }
-
-    /// The game to its end, unless a flag names a position: a link may show one in mid-game.
-    pub fn whole_game(&self, chosen: &Chosen) -> Game {
-        if self.moves.is_some() || self.to_move.is_some() || self.then.is_some() {
-            return chosen.game.clone();
-        }
-        chosen.record.whole_game()
     }
 
     pub fn is_given(&self) -> bool {
@@ -214,16 +172,11 @@ impl RecordArgs {
         number: usize,
         one_of_many: bool,
     ) -> anyhow::Result<Chosen> {
-        let chosen = record.map_err(anyhow::Error::from).and_then(|mut record| {
-            let mut node = record.node_after(self.moves)?;
-            let mut game = record.game_at(node);
-            if self.to_move.is_some() || self.then.is_some() {
-                game.give_turn_to(self.to_move.unwrap_or(game.position().to_move()));
-                play_move_list(&mut game, self.then.as_deref().unwrap_or("")).context("--then")?;
-                record = record.with_game(&game);
-                node = record.node_after(None)?;
-            }
-            Ok(Chosen { number, one_of_many, record, node, game })
+        let place = Place { moves: self.moves, to_move: self.to_move, then: self.then.clone() };
+        let chosen = record.map_err(anyhow::Error::from).and_then(|record| {
+            let mut chosen = Chosen::new(record, number, &place)?;
+            chosen.one_of_many = one_of_many;
+            Ok(chosen)
         });
         chosen.with_context(|| self.name((one_of_many || self.game.is_some()).then_some(number)))
     }

@@ -5,17 +5,17 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::output::{print_json, print_line, usage_error};
-use super::progress::counting_bar;
-use super::record_args::{Chosen, RecordArgs};
+use super::output::{closed_pipe, print_json, print_line, usage_error};
+use super::progress::job_bar;
+use super::record_args::RecordArgs;
 use super::search_args::SearchArgs;
 use super::show::players;
+use crate::api::{Chosen, Reviewed};
 use crate::engine::Engine;
 use crate::game::Color;
 use crate::record::Record;
 use crate::review::{
-    Review, ReviewedMove, Terms, annotated_record, percent, review_game, review_page, summary,
-    verdict,
+    Review, ReviewedMove, annotated_record, percent, review_game, review_page, summary, verdict,
 };
 use crate::store::{is_one_file, write_whole};
 
@@ -41,7 +41,7 @@ pub struct Args {
     /// Write the review as one web page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write the game with comments and variations
+    /// Write the games with comments and variations
     #[arg(long, value_name = "FILE")]
     sgf: Option<PathBuf>,
     /// The game had the swap rule, though its record does not show it
@@ -54,14 +54,6 @@ pub struct Args {
     search: SearchArgs,
 }
 
-#[derive(serde::Serialize)]
-struct Answer<'a> {
-    black_player: Option<&'a str>,
-    white_player: Option<&'a str>,
-    #[serde(flatten)]
-    review: &'a Review,
-}
-
 pub fn run(mut args: Args) -> anyhow::Result<()> {
     if args.from.zip(args.to).is_some_and(|(from, to)| from.get() > to) {
         return Err(usage_error("--from comes after --to"));
@@ -71,16 +63,17 @@ pub fn run(mut args: Args) -> anyhow::Result<()> {
         return Err(usage_error("--html and --sgf need files of their own"));
     }
     let mut engine = Engine::new(args.search.options()?)?;
-    let outputs: Vec<PathBuf> = args.html.iter().chain(&args.sgf).cloned().collect();
-    outputs.iter().try_for_each(|output| args.search.check_output(output))?;
-    let mut any_is_wanted = false;
-    args.record.for_each_or_one(&outputs, |chosen| {
+    args.html.iter().chain(&args.sgf).try_for_each(|output| args.search.check_output(output))?;
+    let (mut any_is_wanted, mut collection) = (false, String::new());
+    let action = |chosen: Chosen| {
         if args.player.as_ref().is_some_and(|name| !is_played_by(&chosen.record, name)) {
             return Ok(());
         }
         any_is_wanted = true;
-        review(&args, &mut engine, &chosen)
-    })?;
+        review(&args, &mut engine, &chosen, &mut collection)
+    };
+    args.record.check_outputs(args.sgf.as_slice())?;
+    args.record.for_each_or_one(args.html.as_slice(), action)?;
     if let Some(name) = &args.player {
         ensure!(any_is_wanted, "no game has a player named {name:?}");
     }
@@ -92,27 +85,28 @@ fn is_played_by(record: &Record, name: &str) -> bool {
     Color::BOTH.iter().any(|&color| record.player(color).map(plain) == Some(plain(name)))
 }
 
-fn review(args: &Args, engine: &mut Engine, chosen: &Chosen) -> anyhow::Result<()> {
-    let game = &args.record.whole_game(chosen);
+/// `collection` has the reviewed SGF of the games before.
+fn review(
+    args: &Args,
+    engine: &mut Engine,
+    chosen: &Chosen,
+    collection: &mut String,
+) -> anyhow::Result<()> {
+    let (game, terms) = (chosen.whole_game(), chosen.terms(args.swap, args.from)?);
     engine.check_book(game.position().size())?;
-    let mut terms = Terms::of(&chosen.record);
-    terms.swap_rule |= args.swap;
-    if let Some(from) = args.from {
-        let count = game.moves().count();
-        ensure!(from.get() <= count, "there is no move {from}: the game has {count}");
-        terms.first = from.get();
-    }
-    let review = review_game(engine, game, &terms, &mut counting_bar("moves"));
+    let writes_a_file = args.html.is_some() || args.sgf.is_some();
+    let review = review_game(engine, &game, &terms, &mut job_bar("moves", writes_a_file))
+        .ok_or_else(closed_pipe)?;
     if let Some(path) = &args.html {
         write_whole(path, review_page(&chosen.record, &review)?.as_bytes())?;
     }
     if let Some(path) = &args.sgf {
-        write_whole(path, annotated_record(&chosen.record, &review)?.to_sgf().as_bytes())?;
+        *collection += &annotated_record(&chosen.record, &review)?.to_sgf();
+        // After each game, so that a stopped run keeps those that it finished.
+        write_whole(path, collection.as_bytes())?;
     }
     if args.json {
-        let [black_player, white_player] = Color::BOTH.map(|color| chosen.record.player(color));
-        let answer = Answer { black_player, white_player, review: &review };
-        return Ok(print_json(&chosen.numbered(answer))?);
+        return Ok(print_json(&chosen.numbered(Reviewed::of(&chosen.record, &review)))?);
     }
     let names = players(&chosen.record).map(|names| names + "\n").unwrap_or_default();
     Ok(print_line(chosen.headed(&(names + &text(&review))))?)

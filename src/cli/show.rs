@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::output::{print_line, use_color};
-use super::record_args::{Chosen, RecordArgs};
-use crate::game::{Cell, Color, Move};
+use super::record_args::RecordArgs;
+use crate::api::{Chosen, Shown};
+use crate::game::{Color, Move};
 use crate::record::{Record, read_move_list, write_hexworld, write_move_list};
 use crate::render::{Diagram, printable};
 use crate::store::write_whole;
@@ -55,23 +56,6 @@ enum Format {
     Svg,
 }
 
-#[derive(serde::Serialize)]
-pub struct Shown<'a> {
-    game: usize,
-    width: usize,
-    height: usize,
-    black: Vec<Cell>,
-    white: Vec<Cell>,
-    to_move: Color,
-    winner: Option<Color>,
-    moves: Vec<Move>,
-    black_player: Option<&'a str>,
-    white_player: Option<&'a str>,
-    /// Who won the whole game, in whatever way.
-    result: Option<Color>,
-    comment: Option<&'a str>,
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let file = args.output.as_deref().filter(|&path| path != Path::new("-"));
     let by_name = file.and_then(|path| Format::from_str(path.extension()?.to_str()?, true).ok());
@@ -101,34 +85,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 impl Args {
     fn convert(&self, chosen: &Chosen, format: Format, colored: bool) -> anyhow::Result<String> {
-        let cut = self.record.moves.map(|_| chosen.record.line_to(chosen.node));
-        let record = cut.as_ref().unwrap_or(&chosen.record);
+        let record = chosen.cut_record();
         Ok(match format {
             Format::Text => text(chosen, colored),
-            Format::Json => serde_json::to_string(&shown(chosen))?,
+            Format::Json => serde_json::to_string(&Shown::of(chosen))?,
             Format::Sgf => record.to_sgf().trim_end().to_owned(),
-            Format::Hexworld => write_hexworld(record)?,
+            Format::Hexworld => write_hexworld(&record)?,
             Format::Moves => move_list(chosen)?,
             Format::Svg => picture(chosen, self.numbers).svg().trim_end().to_owned(),
         })
-    }
-}
-
-pub fn shown(chosen: &Chosen) -> Shown<'_> {
-    let (record, position) = (&chosen.record, chosen.game.position());
-    Shown {
-        game: chosen.number,
-        width: position.size().width(),
-        height: position.size().height(),
-        black: position.stones(Color::Black).collect(),
-        white: position.stones(Color::White).collect(),
-        to_move: position.to_move(),
-        winner: position.winner(),
-        moves: chosen.game.moves().map(|(_, played)| played).collect(),
-        black_player: record.player(Color::Black),
-        white_player: record.player(Color::White),
-        result: record.winner(),
-        comment: record.node(chosen.node).comment(),
     }
 }
 

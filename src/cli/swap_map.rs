@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::output::{print_json, print_line, use_color};
-use super::progress::counting_bar;
+use super::output::{closed_pipe, print_json, print_line, use_color};
+use super::progress::job_bar;
 use super::search_args::SearchArgs;
 use crate::engine::Engine;
 use crate::game::Size;
@@ -32,7 +32,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     engine.check_book(args.size)?;
     args.svg.iter().try_for_each(|output| args.search.check_output(output))?;
     args.svg.as_deref().map_or(Ok(()), check_writable)?;
-    let map = swap_map(&mut engine, args.size, &mut counting_bar("first moves"));
+    let map = swap_map(&mut engine, args.size, &mut job_bar("first moves", args.svg.is_some()))
+        .ok_or_else(closed_pipe)?;
     if let Some(path) = &args.svg {
         write_whole(path, map.diagram().svg().as_bytes())?;
     }

@@ -103,6 +103,13 @@ impl Game {
         !self.swapped && self.position.stone_count() == 1
     }
 
+    /// Whether the swap rule would now let White take Black's first stone.
+    pub(crate) fn is_open_to_swap(&self) -> bool {
+        let is_whites_choice = self.position.to_move() == Color::White
+            && self.position.stones(Color::Black).count() == 1;
+        self.can_swap() && is_whites_choice && self.position.size().is_square()
+    }
+
     /// The moves so far, with who made each.
     pub fn moves(&self) -> impl Iterator<Item = (Color, Move)> + '_ {
         self.steps().filter_map(|step| match *step {

@@ -11,6 +11,10 @@ pub(crate) struct Node {
 }
 
 impl Node {
+    pub fn new(step: Option<Step>, properties: Vec<(String, String)>) -> Node {
+        Node { step, properties }
+    }
+
     pub fn step(&self) -> Option<&Step> {
         self.step.as_ref()
     }
@@ -46,8 +50,8 @@ impl Node {
         }
     }
 
-    pub fn property_count(&self) -> usize {
-        self.properties.len()
+    pub fn properties(&self) -> &[(String, String)] {
+        &self.properties
     }
 
     pub fn remove_labels(&mut self, text: &str) {

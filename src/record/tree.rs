@@ -58,6 +58,19 @@ impl Record {
         record
     }
 
+    /// From nodes that each come after their parent, whose index they give. The root is 0.
+    pub(crate) fn from_nodes(
+        size: Size,
+        root: Node,
+        others: impl IntoIterator<Item = (usize, Node)>,
+    ) -> Result<Record, RecordError> {
+        let mut unchecked = Record::new(size);
+        *unchecked.root_mut() = root;
+        others.into_iter().for_each(|(parent, node)| _ = unchecked.push(NodeId(parent), node));
+        // The reader checks every line in one walk.
+        super::sgf::read_next(&unchecked.to_sgf(), &mut 0).expect("the text holds a game")
+    }
+
     /// The size before any swap, which mirrors a rectangle.
     pub fn size(&self) -> Size {
         self.size

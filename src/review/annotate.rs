@@ -67,7 +67,7 @@ fn is_untouched(record: &Record, first: NodeId) -> bool {
         && record.line_from(first).all(|id| {
             let node = record.node(id);
             matches!(node.step(), Some(Step::Move(..)))
-                && node.property_count() == usize::from(id == first)
+                && node.properties().len() == usize::from(id == first)
                 && record.children(id).len() <= 1
         })
 }

@@ -121,7 +121,7 @@ pub(crate) fn review_game(
     game: &Game,
     terms: &Terms,
     progress: &mut Progress,
-) -> Review {
+) -> Option<Review> {
     let mut turns = turns_of(game);
     let swap_rule = terms.swap_rule
         && turns.first().is_some_and(|first| {
@@ -130,7 +130,7 @@ pub(crate) fn review_game(
                 && first.played.cell().is_some()
         });
     turns.drain(..turns.len().min(terms.first - 1));
-    let judgements = judge(engine, &turns, progress);
+    let judgements = judge(engine, &turns, progress)?;
 
     let mut moves = Vec::new();
     for (number, Turn { color, played, before, after }) in (terms.first..).zip(turns) {
@@ -189,5 +189,5 @@ pub(crate) fn review_game(
         .last()
         .map(|judged| judged.number);
     let start = moves.first().map_or(game.position(), |first| &first.before).clone();
-    Review { moves, proven_from, swap_rule, start }
+    Some(Review { moves, proven_from, swap_rule, start })
 }

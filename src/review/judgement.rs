@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::{Budget, Progress};
+use super::{Budget, Progress, run_watched};
 use crate::engine::{Engine, Request, SolverUse};
 use crate::game::{Cell, Color, Game, Move, Position, Step};
 use crate::search::Report;
@@ -87,18 +87,25 @@ pub(super) fn turns_of(game: &Game) -> Vec<Turn> {
     turns
 }
 
-pub(super) fn judge(engine: &mut Engine, turns: &[Turn], progress: &mut Progress) -> Judgements {
-    let mut judgements = judge_backwards(engine, turns, progress);
-    carry_proofs_forward(engine, turns, &mut judgements);
-    judgements
+pub(super) fn judge(
+    engine: &mut Engine,
+    turns: &[Turn],
+    progress: &mut Progress,
+) -> Option<Judgements> {
+    let mut judgements = judge_backwards(engine, turns, progress)?;
+    carry_proofs_forward(engine, turns, &mut judgements, progress)?;
+    Some(judgements)
 }
 
-fn judge_backwards(engine: &mut Engine, turns: &[Turn], progress: &mut Progress) -> Judgements {
+fn judge_backwards(
+    engine: &mut Engine,
+    turns: &[Turn],
+    progress: &mut Progress,
+) -> Option<Judgements> {
     let budget = Budget::new();
     let mut judgements = Judgements::new();
     let mut follows_proof = true;
     for (index, turn) in turns.iter().enumerate().rev() {
-        progress(turns.len() - 1 - index, turns.len());
         for position in [&turn.after, &turn.before] {
             if judgements.contains_key(position) {
                 continue;
@@ -110,17 +117,24 @@ fn judge_backwards(engine: &mut Engine, turns: &[Turn], progress: &mut Progress)
                 weight,
                 index + 1 + usize::from(position == &turn.after),
             );
-            let report = engine.run(&Request::search(position, solver).within(limits), |_| true);
+            let request = Request::search(position, solver).within(limits);
+            let report =
+                run_watched(engine, &request, || progress(turns.len() - 1 - index, turns.len()))?;
             follows_proof = report.proven.is_some();
             judgements.insert(position.clone(), Judgement::of(&report));
         }
     }
-    judgements
+    Some(judgements)
 }
 
 /// A proof holds after every move of the loser's, and after the proof's own move. After another
 /// move of the winner's the solver tries again, with what its table has of the proof before.
-fn carry_proofs_forward(engine: &mut Engine, turns: &[Turn], judgements: &mut Judgements) {
+fn carry_proofs_forward(
+    engine: &mut Engine,
+    turns: &[Turn],
+    judgements: &mut Judgements,
+    progress: &mut Progress,
+) -> Option<()> {
     let budget = Budget::new();
     for turn in turns.iter().filter(|turn| !turn.played.is_swap()) {
         let earlier = &judgements[&turn.before];
@@ -131,7 +145,8 @@ fn carry_proofs_forward(engine: &mut Engine, turns: &[Turn], judgements: &mut Ju
         let follows = winner != turn.color || earlier.best == Some(turn.played);
         let mut limits = budget.limits(engine.options(), 1.0, FORWARD_SHARES);
         limits.visits = limits.visits.map(|visits| visits.saturating_mul(FRONTIER_WEIGHT as u64));
-        let solved = engine.run(&Request::winner(&turn.after).within(limits), |_| true);
+        let request = Request::winner(&turn.after).within(limits);
+        let solved = run_watched(engine, &request, || progress(turns.len(), turns.len()))?;
         let later = judgements.get_mut(&turn.after).expect("every position is judged");
         let Some(winner) = solved.proven.or(follows.then_some(winner)) else { continue };
         (later.proven, later.black_win_rate) = (Some(winner), f32::from(winner == Color::Black));
@@ -141,4 +156,5 @@ fn carry_proofs_forward(engine: &mut Engine, turns: &[Turn], judgements: &mut Ju
             later.best = later.pv.first().map(|&cell| cell.into());
         }
     }
+    Some(())
 }

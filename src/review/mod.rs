@@ -10,6 +10,7 @@ mod swap_map;
 mod wording;
 
 pub(crate) use annotate::annotated_record;
+pub(crate) use connection::Connection;
 pub(crate) use game::{Review, ReviewedMove, Terms, review_game};
 pub(crate) use page::review_page;
 pub(crate) use puzzle::{Puzzle, find_puzzles};
@@ -18,10 +19,21 @@ pub(crate) use wording::{outlook, percent, summary, verdict};
 
 use std::time::{Duration, Instant};
 
-use crate::engine::{Limits, Options};
+use crate::engine::{Engine, Limits, Options, Request};
+use crate::search::Report;
 
-/// Is told how many positions are done, and of how many.
-pub(crate) type Progress<'a> = dyn FnMut(usize, usize) + 'a;
+/// Is told how many positions are done, and of how many. Once it answers false, the job gives up.
+pub(crate) type Progress<'a> = dyn FnMut(usize, usize) -> bool + 'a;
+
+/// `None` if it was stopped.
+fn run_watched(
+    engine: &mut Engine,
+    request: &Request,
+    mut goes_on: impl FnMut() -> bool,
+) -> Option<Report> {
+    let report = engine.run(request, |_| goes_on());
+    goes_on().then_some(report)
+}
 
 /// Shares time out among the positions of one job.
 struct Budget {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Budget, Progress, percent};
+use super::{Budget, Progress, percent, run_watched};
 use crate::engine::{Engine, Request, SolverUse};
 use crate::game::{Cell, Color, Position, Size};
 use crate::render::Diagram;
@@ -29,7 +29,11 @@ struct FirstMove {
     proven: Option<Color>,
 }
 
-pub(crate) fn swap_map(engine: &mut Engine, size: Size, progress: &mut Progress) -> SwapMap {
+pub(crate) fn swap_map(
+    engine: &mut Engine,
+    size: Size,
+    progress: &mut Progress,
+) -> Option<SwapMap> {
     let solver = if size.area() <= SOLVABLE_AREA {
         SolverUse { share: 0.8, least_imbalance: 0.0 }
     } else {
@@ -39,10 +43,9 @@ pub(crate) fn swap_map(engine: &mut Engine, size: Size, progress: &mut Progress)
     let (budget, distinct) = (Budget::new(), size.area().div_ceil(2));
     let mut moves = Vec::new();
     for (done, cell) in size.cells().take(distinct).enumerate() {
-        progress(done, distinct);
         let limits = budget.limits(engine.options(), 1.0, distinct - done);
         let request = Request::search(&Position::new(size).after(cell), solver).within(limits);
-        let report = engine.run(&request, |_| true);
+        let report = run_watched(engine, &request, || progress(done, distinct))?;
         moves.push(FirstMove {
             cell,
             win_rate: report.win_rate_of(Color::Black),
@@ -52,7 +55,7 @@ pub(crate) fn swap_map(engine: &mut Engine, size: Size, progress: &mut Progress)
     for index in (0..size.area() - distinct).rev() {
         moves.push(FirstMove { cell: size.half_turn(moves[index].cell), ..moves[index] });
     }
-    SwapMap { width: size.width(), height: size.height(), moves, size }
+    Some(SwapMap { width: size.width(), height: size.height(), moves, size })
 }
 
 impl SwapMap {

@@ -1,6 +1,7 @@
 //! The subcommands that search, through the binary.
 
 mod analysis;
+mod api;
 mod book;
 mod manual;
 #[cfg(target_os = "linux")]

@@ -142,3 +142,9 @@ fn a_second_review_replaces_the_first_and_keeps_what_the_user_added() {
         assert!(game(addition).contains("B[c1]"), "{addition}");
     }
 }
+
+#[test]
+fn the_reviewed_sgf_holds_every_game() {
+    let sgf = reviewed("(;GM[11]SZ[2];B[a1])(;GM[11]SZ[3];B[b2])");
+    assert_eq!(sgf.matches("Review by hein").count(), 2);
+}
