@@ -4,7 +4,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # The longest side that each plays on, as in src/net/shipped.rs.
-BANDS = {"shipped-9": 9, "shipped-11": 11, "shipped": 32}
+BANDS = {"shipped-9": 9, "shipped-11": 13, "shipped": 32}
 
 
 def band_of(size: str) -> str:
