@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use crate::board::{Board, Geometry};
 use crate::book::Book;
-use crate::engine::{Engine, Options};
-use crate::game::{Position, Size};
+use crate::engine::{Engine, Options, Request};
+use crate::game::{Cell, Color, Position, Size};
 use crate::gtp::{Inbox, Session, serve};
 use crate::net::{Inference, Kernel, Network};
 use crate::record::{RecordReader, write_hexworld, write_move_list};
@@ -96,9 +96,7 @@ pub fn records(input: &[u8]) {
 
 /// A network file, with its checksum put right. All kernels agree on one that is accepted.
 pub fn network(input: &[u8]) {
-    let checked = &input[..input.len().saturating_sub(4)];
-    let bytes = [checked, &crc32fast::hash(checked).to_le_bytes()].concat();
-    let Ok(network) = Network::decode(&bytes).map(Arc::new) else { return };
+    let Ok(network) = Network::decode(&with_checksum(input)).map(Arc::new) else { return };
     let size = Size::new(2, 1).unwrap();
     let (geometry, board) = (Geometry::<2>::new(size), Board::from_position(&Position::new(size)));
     let evaluate = |kernel| {
@@ -130,13 +128,7 @@ pub fn training_games(input: &[u8]) {
 /// A book: as it is, and with a right frame for each record that the lengths mark out. All that one
 /// which is accepted reports, and would add, is legal.
 pub fn book(input: &[u8]) {
-    let (mut reframed, mut rest) = (input[..input.len().min(12)].to_vec(), input.get(12..));
-    while let Some((head, tail)) = rest.and_then(|rest| rest.split_at_checked(12)) {
-        let length = usize::from(u16::from_le_bytes([head[0], head[1]])).min(tail.len());
-        reframed.extend(frame(&tail[..length]));
-        rest = Some(&tail[length..]);
-    }
-    for book in [input, &reframed].into_iter().filter_map(|bytes| Book::decode(bytes).ok()) {
+    for book in [input, &reframed(input)].into_iter().filter_map(|bytes| Book::decode(bytes).ok()) {
         assert!(book.frontier(8, Shard::WHOLE).iter().all(|next| book.report(next).is_none()));
         for position in book.entries().map(|entry| &entry.position) {
             let report = book.report(position).unwrap();
@@ -147,6 +139,43 @@ pub fn book(input: &[u8]) {
             }
         }
         book.first_moves_under_swap();
+    }
+}
+
+fn with_checksum(input: &[u8]) -> Vec<u8> {
+    let checked = &input[..input.len().saturating_sub(4)];
+    [checked, &crc32fast::hash(checked).to_le_bytes()].concat()
+}
+
+fn reframed(input: &[u8]) -> Vec<u8> {
+    let (mut reframed, mut rest) = (input[..input.len().min(12)].to_vec(), input.get(12..));
+    while let Some((head, tail)) = rest.and_then(|rest| rest.split_at_checked(12)) {
+        let length = usize::from(u16::from_le_bytes([head[0], head[1]])).min(tail.len());
+        reframed.extend(frame(&tail[..length]));
+        rest = Some(&tail[length..]);
+    }
+    reframed
+}
+
+/// A certificate, with its checksum put right. The solver agrees with a small one that is accepted.
+pub fn certificate(input: &[u8]) {
+    let Ok(claim) = crate::certificate::check(&with_checksum(input)) else { return };
+    let mut position = Position::new(Size::new(claim.width, claim.height).unwrap());
+    for (color, cells) in Color::BOTH.into_iter().zip([claim.black, claim.white]) {
+        cells.into_iter().for_each(|cell| position.put(cell, Some(color)));
+    }
+    position.set_to_move(claim.to_move);
+    let request = Request::winner(&position).visits(200);
+    let solved = Engine::new(tiny_options()).unwrap().run(&request, |_| true);
+    assert_ne!(solved.proven, Some(claim.winner.opponent()));
+}
+
+/// The state of a solve of 5x5 after a1, with right frames. The solve goes on from what is accepted.
+pub fn solver_state(input: &[u8]) {
+    let position = Position::new(Size::square(5).unwrap()).after(Cell::at(0, 0));
+    let mut engine = Engine::new(tiny_options()).unwrap();
+    if crate::cli::solve::state::read(&mut engine, &position, &reframed(input)[..]).is_ok() {
+        engine.run(&Request::winning_moves(&position).visits(20), |_| true);
     }
 }
 
@@ -179,6 +208,8 @@ fn the_kept_inputs_show_no_fault() {
         ("network", network),
         ("training_games", training_games),
         ("book", book),
+        ("certificate", certificate),
+        ("solver_state", solver_state),
         ("match_folder", match_folder),
     ];
     for (name, target) in targets {

@@ -29,6 +29,7 @@
 mod api;
 mod board;
 mod book;
+mod certificate;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: [&[&str]; 17] = [
     &["store"],
     &["game"],
-    &["render", "record"],
+    &["render", "record", "certificate"],
     &["board"],
     &["knowledge"],
     &["net"],

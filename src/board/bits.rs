@@ -48,6 +48,12 @@ impl<const N: usize> Bits<N> {
         (self - other).is_empty()
     }
 
+    /// The same set in another number of words, which must hold it.
+    #[inline]
+    pub fn resized<const M: usize>(self) -> Bits<M> {
+        Bits(from_fn(|word| self.0.get(word).copied().unwrap_or(0)))
+    }
+
     /// The lowest index in the set.
     #[inline]
     pub fn first(self) -> Option<usize> {

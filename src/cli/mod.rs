@@ -5,6 +5,7 @@ mod analyze;
 mod api;
 mod bench;
 mod book;
+mod check;
 mod counters;
 mod gtp;
 mod interrupt;
@@ -20,7 +21,7 @@ mod review;
 mod search_args;
 mod selfplay;
 mod show;
-mod solve;
+pub(crate) mod solve;
 mod swap_map;
 
 use std::process::ExitCode;
@@ -47,6 +48,7 @@ enum Command {
     Analyze(analyze::Args),
     Review(review::Args),
     Solve(solve::Args),
+    Check(check::Args),
     Puzzles(puzzles::Args),
     SwapMap(swap_map::Args),
     Api(api::Args),
@@ -81,6 +83,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::SwapMap(args) => swap_map::run(args),
         Command::Show(args) => show::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Check(args) => check::run(args),
         Command::Puzzles(args) => puzzles::run(args),
         Command::Api(args) => api::run(args),
         Command::Book(args) => book::run(args),

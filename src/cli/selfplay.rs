@@ -32,8 +32,18 @@ const DECIDING_OPTIONS: [&str; 8] = [
     "policy_temperature",
 ];
 const DEFAULT_VISITS: u64 = 64;
-/// Self-play has its own default, which stays when that of play is tuned.
-const EXPLORATION: f32 = 1.25;
+
+/// Self-play has its own defaults, which stay when those of play are tuned.
+fn default_search() -> Options {
+    let (exploration, spread_weight, policy_temperature) = (1.25, 0.0, 1.0);
+    Options {
+        exploration,
+        spread_weight,
+        policy_temperature,
+        examine_visits: 256,
+        ..Options::default()
+    }
+}
 
 /// Play training games
 #[derive(clap::Args)]
@@ -61,11 +71,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let options = args.search.applied_to(Options {
-        visits: DEFAULT_VISITS,
-        exploration: EXPLORATION,
-        ..Options::default()
-    })?;
+    let options = args.search.applied_to(Options { visits: DEFAULT_VISITS, ..default_search() })?;
     if options.time > 0.0 || options.visits == 0 {
         return Err(usage_error("self-play is limited by --visits, not by --time"));
     }
@@ -138,7 +144,10 @@ impl Args {
             ("in-flight", if self.in_flight.is_some() { "on" } else { "off" }.to_owned()),
         ];
         let named = DECIDING_OPTIONS.map(|name| (name, options.get(name).unwrap_or_default()));
-        Settings::new(own.into_iter().chain(named))
+        // Earlier files lack it, and go on.
+        let spread = (options.spread_weight > 0.0)
+            .then(|| ("spread_weight", options.spread_weight.to_string()));
+        Settings::new(own.into_iter().chain(named).chain(spread))
     }
 
     /// This shard's file, if the other shards of its seed have the same settings.

@@ -1,39 +1,35 @@
-//! One request under way: tree and solver in turn, a bounded step at a time. It has no clock and no
-//! threads. Its caller runs the jobs of each round, and says what time it is.
+//! One request under way, a bounded step at a time. It has no clock and no threads. Its caller runs
+//! the jobs of each round, and says what time it is.
 
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::pace::Pace;
-use super::request::{Goal, Limits, Request, SolverUse};
+use super::request::{Goal, Request};
 use super::tables::Tables;
 use super::{Options, Progress};
 use crate::book::Book;
-use crate::search::{Job, Report, RootView, Step};
-use crate::solver::{self, Wanted};
+use crate::game::Position;
+use crate::search::{Job, Report, RootView, SolverUse, Step};
+use crate::solver::{self, Task};
 
-/// A node of the solver takes about as long as this many visits.
-const VISITS_PER_NODE: f64 = 2.0;
+/// A win that was proven earlier in the game must not be lost to an estimate, and the solver's table
+/// has most of its proof.
+const SOLVER_AFTER_A_WIN: SolverUse = SolverUse { share: 0.9, least_imbalance: 0.0 };
 
 /// A request that its caller works on step by step, such as from an event loop.
 /// [`Engine::begin`](super::Engine::begin) has an example.
 pub struct Analysis<'a> {
     tables: &'a mut Tables,
-    request: Request,
-    /// What the last search may use.
-    limits: Limits,
-    threads: usize,
+    position: Position,
+    /// Whether it solves another position, on a route from this one.
+    is_part: bool,
     stage: Stage,
-    solved: Option<Report>,
 }
 
 enum Stage {
-    /// A search that shows whether the position is worth solving.
-    Scouting(Pace, SolverUse),
-    Solving {
-        deadline: Option<Duration>,
-    },
-    Searching(Pace),
+    Solving { deadline: Option<Duration> },
+    Searching(Pace, SolverUse),
     Done(Report),
 }
 
@@ -45,8 +41,7 @@ pub(super) struct Round<'a> {
 
 pub(super) enum Standing<'a> {
     Searching(RootView<'a>, &'a Pace),
-    /// With the tree's root, if the solver only helps a search.
-    Solving(solver::Standing<'a>, Option<RootView<'a>>, Option<Duration>),
+    Solving(solver::Standing<'a>, Option<Duration>),
 }
 
 impl Standing<'_> {
@@ -54,7 +49,7 @@ impl Standing<'_> {
     pub fn time_left(&self, now: Duration) -> Option<Duration> {
         match self {
             Standing::Searching(root, pace) => pace.time_left(root, now),
-            Standing::Solving(_, _, deadline) => deadline.unwrap_or(Duration::MAX).checked_sub(now),
+            Standing::Solving(_, deadline) => deadline.unwrap_or(Duration::MAX).checked_sub(now),
         }
     }
 
@@ -65,8 +60,8 @@ impl Standing<'_> {
 
     fn report(&self) -> Report {
         match self {
-            Standing::Searching(root, _) | Standing::Solving(_, Some(root), _) => root.report(),
-            Standing::Solving(report, None, _) => report(),
+            Standing::Searching(root, _) => root.report(),
+            Standing::Solving(report, _) => report(),
         }
     }
 }
@@ -88,65 +83,41 @@ impl<'a> Analysis<'a> {
         let stage = match (known, request.goal) {
             (Some(report), _) => Stage::Done(report),
             (None, Goal::Solve(wanted)) => {
-                tables.begin_solving(request, wanted, limits.visits, threads);
+                let most_nodes = limits.visits;
+                tables.solver.begin(&Task { wanted, most_nodes, ..tables.task(request, threads) });
                 Stage::Solving { deadline: limits.time }
             }
-            (None, _) => {
+            (None, goal) => {
                 tables.move_root(request, options.reuse_tree, threads);
+                if let Some(cell) = tables.known_win(position).filter(|_| is_plain) {
+                    tables.search.prove_root(cell);
+                }
+                let mut usage =
+                    if let Goal::Search(usage) = goal { usage } else { SolverUse::NONE };
+                if usage.share > 0.0 {
+                    tables.solver.begin_helping(&tables.task(request, threads));
+                    if is_plain && tables.was_winning(position) {
+                        usage = SOLVER_AFTER_A_WIN;
+                    }
+                }
                 tables.search.begin();
-                Stage::Searching(Pace::new(limits, &tables.search.view(), Duration::ZERO))
+                Stage::Searching(Pace::new(limits, &tables.search.view()), usage)
             }
         };
-        let mut analysis =
-            Analysis { tables, request: request.clone(), limits, threads, stage, solved: None };
-        if let (Goal::Search(solver), Stage::Searching(_), None) =
-            (request.goal, &analysis.stage, &request.restriction)
-        {
-            analysis.plan_proof(solver);
-        }
-        analysis
-    }
-
-    fn plan_proof(&mut self, solver: SolverUse) {
-        if let Some(cell) = self.tables.known_win(&self.request.position) {
-            self.tables.search.prove_root(Some(cell));
-        }
-        if solver.share == 0.0 || self.tables.search.view().wins().is_some() {
-            return;
-        }
-        // Right after a win by the solver, its table most likely has this position too.
-        self.stage = if self.tables.was_winning(&self.request.position) {
-            self.solving(solver, Duration::ZERO)
-        } else {
-            let pace = self.pace(self.limits.scaled(1.0 - solver.share), Duration::ZERO);
-            Stage::Scouting(pace, solver)
-        };
-    }
-
-    fn pace(&mut self, limits: Limits, now: Duration) -> Pace {
-        self.tables.search.begin();
-        Pace::new(limits, &self.tables.search.view(), now)
-    }
-
-    fn solving(&mut self, solver: SolverUse, now: Duration) -> Stage {
-        let nodes = |visits| (visits as f64 * solver.share / VISITS_PER_NODE) as u64;
-        let most_nodes = self.limits.visits.map(nodes);
-        self.tables.begin_solving(&self.request, Wanted::Winner, most_nodes, self.threads);
-        Stage::Solving { deadline: self.limits.part(solver.share, now).time.map(|time| now + time) }
+        Analysis { tables, position: position.clone(), is_part: !request.route.is_empty(), stage }
     }
 
     /// `None` once the analysis is done.
     pub(super) fn round(&mut self) -> Option<Round<'_>> {
         let Tables { search, solver, .. } = &mut *self.tables;
         match &self.stage {
-            Stage::Scouting(pace, _) | Stage::Searching(pace) => {
-                let (root, jobs) = search.jobs(pace.most_visits);
+            Stage::Searching(pace, usage) => {
+                let (root, jobs) = search.jobs(pace.most_visits, *usage, solver.links());
                 Some(Round { jobs, standing: Standing::Searching(root, pace) })
             }
             Stage::Solving { deadline } => {
-                let root = matches!(self.request.goal, Goal::Search(_)).then(|| search.view());
                 let (report, jobs) = solver.jobs();
-                Some(Round { jobs, standing: Standing::Solving(report, root, *deadline) })
+                Some(Round { jobs, standing: Standing::Solving(report, *deadline) })
             }
             Stage::Done(_) => None,
         }
@@ -154,53 +125,22 @@ impl<'a> Analysis<'a> {
 
     /// Takes in the work of a round whose jobs have all ended.
     pub(super) fn end_round(&mut self, is_cut_short: bool, now: Duration) {
-        let has_more = match self.stage {
-            Stage::Scouting(..) | Stage::Searching(_) => self.tables.search.end_round(),
-            Stage::Solving { .. } => self.tables.solver.end_round(),
+        let Tables { search, solver, .. } = &mut *self.tables;
+        let report = match &mut self.stage {
+            Stage::Searching(pace, _) => {
+                let visits = search.view().visits();
+                if search.end_round() && !is_cut_short {
+                    return pace.go_on_from(visits, &search.view(), now);
+                }
+                let mut report = search.view().report();
+                solver.add_to(&mut report);
+                report
+            }
+            Stage::Solving { .. } if solver.end_round() && !is_cut_short => return,
+            Stage::Solving { .. } => solver.finish().expect("this stage began a solve"),
             Stage::Done(_) => return,
         };
-        if is_cut_short || !has_more {
-            self.stage = self.next_stage(now);
-        }
-    }
-
-    fn next_stage(&mut self, now: Duration) -> Stage {
-        match self.stage {
-            Stage::Scouting(_, solver) => {
-                let root = self.tables.search.view();
-                let imbalance = (2.0 * root.report().win_rate - 1.0).abs();
-                let is_worth_solving = root.wins().is_none() && imbalance >= solver.least_imbalance;
-                let solving = is_worth_solving.then(|| self.solving(solver, now));
-                // The root's own first visit: so none more.
-                self.limits.visits = self.limits.visits.map(|_| 1);
-                solving.unwrap_or_else(|| Stage::Searching(self.pace(self.limits, now)))
-            }
-            Stage::Solving { .. } => {
-                let solved = self.tables.solver.finish().expect("this stage began a solve");
-                if let Goal::Solve(_) = self.request.goal {
-                    return Stage::Done(solved);
-                }
-                if let Some(winner) = solved.proven {
-                    let wins = winner == solved.to_move;
-                    self.tables.search.prove_root(wins.then(|| solved.moves[0].cell));
-                }
-                self.solved = Some(solved);
-                Stage::Searching(self.pace(self.limits, now))
-            }
-            _ => Stage::Done(self.search_report()),
-        }
-    }
-
-    fn search_report(&mut self) -> Report {
-        let mut report = self.tables.search.view().report();
-        if let Some(Report { nodes, proof_line, .. }) = self.solved.take() {
-            report.nodes = nodes;
-            let best = report.moves.first_mut();
-            if let Some(best) = best.filter(|best| proof_line.first() == Some(&best.cell)) {
-                (best.pv, best.pv_visits) = (proof_line, vec![best.visits]);
-            }
-        }
-        report
+        self.stage = Stage::Done(report);
     }
 
     /// Does a bounded piece of work: a visit, a node of the solver or one search for connections.
@@ -228,15 +168,10 @@ impl<'a> Analysis<'a> {
 
     /// Ends the analysis, done or not, with what is known.
     pub fn finish(mut self) -> Report {
-        if let Stage::Scouting(pace, _) = &self.stage {
-            self.stage = Stage::Searching(*pace);
-        }
-        while !matches!(self.stage, Stage::Done(_)) {
-            self.end_round(true, Duration::ZERO);
-        }
+        self.end_round(true, Duration::ZERO);
         let report = self.report();
-        if let Some(winner) = report.proven {
-            self.tables.last_proof = Some((self.request.position.clone(), winner));
+        if let Some(winner) = report.proven.filter(|_| !self.is_part) {
+            self.tables.last_proof = Some((self.position.clone(), winner));
         }
         report
     }

@@ -11,6 +11,7 @@ mod options;
 mod pace;
 mod player;
 mod progress;
+mod proofs;
 mod refutation;
 mod request;
 mod runner;
@@ -20,6 +21,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use crate::search::SolverUse;
 pub use analysis::Analysis;
 pub(crate) use clock::{ClockOrder, Clocks};
 pub use error::EngineError;
@@ -31,7 +33,7 @@ pub(crate) use player::{Timing, Turn};
 pub use progress::Progress;
 pub(crate) use progress::Watch;
 pub use request::Request;
-pub(crate) use request::{Limits, MoveFilter, SolverUse};
+pub(crate) use request::{Limits, MoveFilter};
 #[cfg(feature = "threads")]
 pub(crate) use runner::thread_pool;
 pub use solution::Solution;
@@ -235,7 +237,7 @@ impl Engine {
     pub(crate) fn ponder(&mut self, position: &Position, watch: impl FnMut(&Progress) -> bool) {
         let Options { ponder, reuse_tree, level, .. } = *self.options();
         if ponder && reuse_tree && level == STRONGEST_LEVEL {
-            self.run(&Request::search(position, SolverUse::NONE).unlimited(), watch);
+            self.run(&Request::search(position, self.options().solver_use()).unlimited(), watch);
         }
     }
 

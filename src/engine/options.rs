@@ -123,19 +123,21 @@ options! {
         "Send HexGui the candidate moves during `genmove`.";
     knowledge: bool = true, Switch,
         "Use inferior cells and virtual connections in the search.";
-    examine_visits: u64 = 256, 1..=1_000_000_000u64,
+    examine_visits: u64 = 400, 1..=1_000_000_000u64,
         "The visits after which a node gets a search for connections.";
     connection_budget: u32 = DEFAULT_WORK_BUDGET, 0..=10_000_000u32,
         "The steps that one search for connections may take.";
-    solver_share: f64 = 0.0, 0.0..=0.9,
-        "The share of a move's time that goes to the solver once the game looks decided.";
+    solver_share: f64 = 0.25, 0.0..=0.9,
+        "The share of a move's time that goes to the solver once the game looks decided. It grows to this as the game tilts.";
     solver_win_rate: f32 = 0.95, 0.5..=1.0f32,
         "The leader's win rate from which a game looks decided.";
-    exploration: f32 = 0.65, 0.0..=100.0f32,
+    exploration: f32 = 0.9, 0.0..=100.0f32,
         "The PUCT constant, for values from -1 to 1.";
+    spread_weight: f32 = 0.7, 0.0..=1.0f32,
+        "How far exploration grows and shrinks with the spread of the values below a node.";
     first_play_reduction: f32 = 0.1, 0.0..=10.0f32,
         "How far below its parent's value an untried move starts.";
-    policy_temperature: f32 = 1.0, 0.1..=100.0f32,
+    policy_temperature: f32 = 1.1, 0.1..=100.0f32,
         "Divides the policy's logits.";
 }
 
@@ -219,6 +221,7 @@ impl Options {
             first_play_reduction: self.first_play_reduction,
             policy_temperature: self.policy_temperature,
             examine_visits: self.examine_visits,
+            spread_weight: self.spread_weight,
         }
     }
 }

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use super::{EngineError, Options};
 use crate::game::{Cell, Position};
-use crate::search::Restriction;
-use crate::solver::Wanted;
+use crate::search::{Restriction, SolverUse};
+use crate::solver::{Route, Wanted};
 
 /// For a search that is given no limit at all.
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
+const SOLVER_IN_ANALYSIS: SolverUse = SolverUse { share: 0.5, least_imbalance: 0.9 };
 
 /// A position, what is wanted of it, and how much that may take. [`Engine::run`](super::Engine::run)
 /// answers it.
@@ -18,6 +19,8 @@ const DEFAULT_TIME: Duration = Duration::from_secs(3);
 pub struct Request {
     pub(super) position: Position,
     pub(super) goal: Goal,
+    /// See [`Task::route`](crate::solver::Task::route).
+    pub(super) route: Route,
     limits: Option<Limits>,
     pub(super) restriction: Option<Restriction>,
     /// In place of the engine's own number.
@@ -32,24 +35,10 @@ pub(super) enum Goal {
     Solve(Wanted),
 }
 
-/// When the solver joins a search.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct SolverUse {
-    /// Of the time.
-    pub share: f64,
-    /// How far from 0 the search's value must be.
-    pub least_imbalance: f32,
-}
-
-impl SolverUse {
-    pub const NONE: SolverUse = SolverUse { share: 0.0, least_imbalance: 1.0 };
-    const ANALYSIS: SolverUse = SolverUse { share: 0.5, least_imbalance: 0.9 };
-}
-
 impl Request {
-    /// The best moves, with win rates and lines. The solver joins in if the game looks decided.
+    /// The best moves, with win rates and lines. The solver's share grows as the game tilts.
     pub fn analysis(position: &Position) -> Request {
-        Request::search(position, SolverUse::ANALYSIS)
+        Request::search(position, SOLVER_IN_ANALYSIS)
     }
 
     /// A proof of who wins, and one winning move if that is the mover. Its visits are the solver's
@@ -63,12 +52,18 @@ impl Request {
         Request::new(position, Goal::Solve(Wanted::EveryMove))
     }
 
+    /// A proof for one part of a position's split.
+    pub(crate) fn part(position: &Position, route: &[u16]) -> Request {
+        Request { route: route.to_vec(), ..Request::winner(position) }
+    }
+
     pub(crate) fn search(position: &Position, solver: SolverUse) -> Request {
         Request::new(position, Goal::Search(solver))
     }
 
     pub(super) fn new(position: &Position, goal: Goal) -> Request {
-        Request { position: position.clone(), goal, limits: None, restriction: None, threads: None }
+        let (position, route) = (position.clone(), Route::new());
+        Request { position, goal, route, limits: None, restriction: None, threads: None }
     }
 
     /// Ends after this long.
@@ -219,12 +214,6 @@ impl Limits {
 
     pub(super) fn is_spent(&self) -> bool {
         self.visits == Some(0) || self.time == Some(Duration::ZERO)
-    }
-
-    /// The same limits with less time.
-    pub(super) fn scaled(&self, share: f64) -> Limits {
-        let time = self.usual_time.or(self.time).map(|time| time.mul_f64(share));
-        Limits { time, usual_time: self.usual_time.and(time), ..*self }
     }
 
     pub(super) fn is_out_of_time(&self, spent: Duration) -> bool {

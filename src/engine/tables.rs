@@ -87,25 +87,21 @@ impl Tables {
         search.set_threads(fitting.clamp(1, threads));
     }
 
-    pub fn begin_solving(
-        &mut self,
-        request: &Request,
-        wanted: Wanted,
-        most_nodes: Option<u64>,
-        threads: usize,
-    ) {
+    /// A task for the solver, with the memory that it may have.
+    pub fn task<'a>(&self, request: &'a Request, threads: usize) -> Task<'a> {
         let bytes = self.idle_bytes.unwrap_or(self.solver_bytes);
         let scratch = Solver::wanted_scratch_bytes(request.position.size(), threads);
         let reserved = scratch.saturating_sub(FREE_SOLVER_BYTES).min(bytes / 2);
-        self.solver.begin(&Task {
+        Task {
             position: &request.position,
-            wanted,
+            route: &request.route,
+            wanted: Wanted::Winner,
             moves: request.restriction.as_ref().map(|only| &only.cells[..]),
-            most_nodes,
+            most_nodes: None,
             threads,
             table_bytes: bytes - reserved,
             scratch_bytes: reserved + FREE_SOLVER_BYTES,
-        });
+        }
     }
 
     /// The move that leads to the last proof, if that is the mover's. A review works backwards, and
@@ -120,10 +116,7 @@ impl Tables {
     /// Whether the mover was proven to win earlier in the same game.
     pub fn was_winning(&self, position: &Position) -> bool {
         self.last_proof.as_ref().is_some_and(|(proven, winner)| {
-            let is_kept = |cell| proven.stone(cell).is_none_or(|c| position.stone(cell) == Some(c));
-            *winner == position.to_move()
-                && proven.size() == position.size()
-                && proven.size().cells().all(is_kept)
+            *winner == position.to_move() && proven.is_part_of(position)
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::board::{Bits, Board, Geometry, with_words};
 use crate::game::{Position, Size, mix};
 use crate::knowledge::{CONNECTION_BYTES, Knowledge, Verdict};
 use crate::net::{Inference, Networks, Output};
-use crate::search::{Evaluator, EvaluatorFactory, Examined, Outcome, Scope, score_of};
+use crate::search::{Carrier, Evaluator, EvaluatorFactory, Finding, Scope, score_of};
 
 /// What an evaluator is made from.
 #[derive(Clone)]
@@ -73,31 +73,27 @@ impl<const N: usize> HexEvaluator<N> {
     }
 }
 
-/// A verdict as the open moves, or as a proof.
-fn split<const N: usize>(verdict: Verdict<N>) -> Result<Bits<N>, Outcome> {
-    match verdict {
-        Verdict::Won { cell, plies } => Err(Outcome::Won { cell: cell as u16, plies }),
-        Verdict::Lost { plies } => Err(Outcome::Lost { plies }),
-        Verdict::Open(moves) => Ok(moves),
-    }
-}
-
 impl<const N: usize> Evaluator for HexEvaluator<N> {
     fn set_root(&mut self, position: &Position) {
         self.root = Board::from_position(position);
     }
 
-    fn open_leaf(&mut self, path: &[u16], scope: Scope) -> Option<Outcome> {
+    fn open_leaf(&mut self, path: &[u16], scope: Scope) -> Finding {
         let board = self.board_after(path);
         let verdict = match scope {
             _ if path.len() == 1 && board.winner(&self.geometry).is_some() => {
-                Verdict::Lost { plies: 0 }
+                Verdict::Lost { plies: 0, carrier: Bits::EMPTY }
             }
-            Scope::Everything => Verdict::Open(board.empty(&self.geometry)),
+            Scope::Everything => {
+                Verdict::Open { moves: board.empty(&self.geometry), threats: Bits::EMPTY }
+            }
             Scope::Pruned => self.knowledge.without_connections(&board),
             Scope::Tactical => self.knowledge.tactics(&board),
         };
-        split(verdict).map(|moves| self.leaf = (board, moves)).err()
+        if let Verdict::Open { moves, .. } = verdict {
+            self.leaf = (board, moves);
+        }
+        verdict.into()
     }
 
     fn estimate(&mut self, given: Option<Output>, scores: &mut [u8]) -> f32 {
@@ -119,25 +115,15 @@ impl<const N: usize> Evaluator for HexEvaluator<N> {
         value
     }
 
-    fn examine(&mut self, path: &[u16], scores: &mut [u8], stop: &AtomicBool) -> Examined {
+    fn examine(&mut self, path: &[u16], stop: &AtomicBool) -> Finding {
         let (board, budget) = (self.board_after(path), self.recipe.connection_budget);
-        match split(self.knowledge.examine(&board, budget, stop)) {
-            Err(Outcome::Won { cell, plies }) if path.is_empty() => {
-                let quicker = self.knowledge.quickest_win(&board, budget, stop);
-                let (cell, plies) =
-                    quicker.map_or((cell, plies), |(cell, plies)| (cell as u16, plies));
-                Examined::Proven(Outcome::Won { cell, plies })
-            }
-            Err(proof) => Examined::Proven(proof),
-            Ok(moves) => {
-                let mut examined = Examined::Unchanged;
-                for cell in board.empty(&self.geometry) - moves {
-                    if std::mem::take(&mut scores[cell]) > 0 {
-                        examined = Examined::Fewer;
-                    }
-                }
-                examined
-            }
-        }
+        let verdict = self.knowledge.examine(&board, budget, stop);
+        let is_won_root = path.is_empty() && matches!(verdict, Verdict::Won { .. });
+        let quicker = is_won_root.then(|| self.knowledge.quickest_win(&board, budget, stop));
+        quicker.flatten().unwrap_or(verdict).into()
+    }
+
+    fn losing_carrier(&self, path: &[u16], threats: Carrier) -> Carrier {
+        self.knowledge.losing_carrier(&self.board_after(path), threats.resized()).resized()
     }
 }

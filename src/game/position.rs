@@ -101,6 +101,11 @@ impl Position {
         next
     }
 
+    pub(crate) fn is_part_of(&self, later: &Position) -> bool {
+        let is_kept = |cell| self.stone(cell).is_none_or(|color| later.stone(cell) == Some(color));
+        self.size == later.size && self.size.cells().all(is_kept)
+    }
+
     pub(crate) fn with_to_move(&self, to_move: Color) -> Position {
         Position { to_move, ..self.clone() }
     }

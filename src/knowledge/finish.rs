@@ -38,18 +38,19 @@ pub(super) fn shortest_way<const N: usize>(
 
 impl<const N: usize> Knowledge<N> {
     /// If [`Knowledge::examine`] proves a win: a move that keeps it and leaves the fewest stones to
-    /// place, with a bound on the plies. It may spend `work_budget` a dozen times.
+    /// place. It may spend `work_budget` a dozen times.
     pub fn quickest_win(
         &mut self,
         board: &Board<N>,
         work_budget: u32,
         stop: &AtomicBool,
-    ) -> Option<(usize, u16)> {
+    ) -> Option<Verdict<N>> {
         let mover = board.to_move;
         let proof = self.prove(board, work_budget, stop).err()?;
-        let Verdict::Won { cell: sure, plies } = self.verdict(board, proof) else { return None };
+        let verdict = self.verdict(board, proof);
+        let Verdict::Won { cell: sure, plies, .. } = verdict else { return None };
         if plies == 1 {
-            return Some((sure, plies));
+            return Some(verdict);
         }
         let geometry = self.geometry().clone();
         let stones_needed = |cell, room: Bits<N>| {
@@ -76,6 +77,7 @@ impl<const N: usize> Knowledge<N> {
         let (cell, carrier) = wins
             .into_iter()
             .min_by_key(|&(cell, carrier)| (stones_needed(cell, carrier), carrier.len()))?;
-        Some((cell, 1 + super::plies_to_answer(carrier)))
+        let proof = Proof { winner: mover, carrier: carrier | Bits::single(cell), key: Some(cell) };
+        Some(self.verdict(board, proof))
     }
 }

@@ -30,6 +30,9 @@ pub(super) struct LearnedTemplate<const N: usize> {
     /// The stones that it relies on, those of its ends included.
     pub stones: Bits<N>,
     pub ends: [Anchor<N>; 2],
+    /// The learner's number for the proof that it, or its half turn, is a part of.
+    pub source: u32,
+    pub is_turned: bool,
 }
 
 #[derive(Default)]
@@ -51,6 +54,7 @@ impl<const N: usize> LearnedTemplates<N> {
         board: &Board<N>,
         winner: Color,
         carrier: Bits<N>,
+        source: u32,
     ) {
         let own = board.stones[winner] - board.stones[winner.opponent()];
         let edges = geometry.edges[winner];
@@ -78,7 +82,8 @@ impl<const N: usize> LearnedTemplates<N> {
             let inner = geometry.flood(beside, own - start.stones - group);
             let stones = inner | beside & (start.stones | group);
             let ends = [start, end].map(|end| Anchor { stones: end.stones & stones, ..end });
-            let template = LearnedTemplate { cells: room | stones, stones, ends };
+            let template =
+                LearnedTemplate { cells: room | stones, stones, ends, source, is_turned: false };
             if room.len() >= SMALLEST_ROOM {
                 self.add(winner, template);
                 self.add(winner, template.turned(geometry));
@@ -117,6 +122,8 @@ impl<const N: usize> LearnedTemplate<N> {
             cells: turn(self.cells),
             stones: turn(self.stones),
             ends: [self.ends[1], self.ends[0]].map(turn_end),
+            is_turned: true,
+            ..self
         }
     }
 }

@@ -4,6 +4,7 @@
 //! The tree search asks [`Knowledge`]; the solver uses its parts; the functions on a
 //! [`Position`](crate::Position) serve people.
 
+mod argument;
 mod connections;
 mod fill;
 mod finish;
@@ -22,6 +23,7 @@ pub(crate) mod tests;
 use std::sync::atomic::AtomicBool;
 
 use crate::board::{Bits, Board, Geometry};
+pub(crate) use argument::{Arguer, FactId};
 pub(crate) use connections::{Circuit, Effort};
 pub(crate) use fill::Filled;
 pub(crate) use proof::{Contest, Proof, Threats};
@@ -42,19 +44,43 @@ const SPAN: u16 = 3;
 pub(crate) const CONNECTION_BYTES: usize = 1280 << 10;
 
 /// What is known of a position, for the mover. `plies` bounds the moves left until the winner's
-/// chain is whole.
+/// chain is whole, within the `carrier`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict<const N: usize> {
     /// `cell` wins on the real board; `plies` is 1 exactly if it completes the chain.
     Won {
         cell: usize,
         plies: u16,
+        carrier: Bits<N>,
     },
     Lost {
         plies: u16,
+        carrier: Bits<N>,
     },
-    /// The moves worth trying: at least one, and a winning one if there is any.
-    Open(Bits<N>),
+    /// The moves worth trying: at least one, and a winning one if there is any. `threats` has the
+    /// carriers that rule out others.
+    Open {
+        moves: Bits<N>,
+        threats: Bits<N>,
+    },
+}
+
+impl<const N: usize> Verdict<N> {
+    /// That of a proof on the real board.
+    pub fn of(geometry: &Geometry<N>, board: &Board<N>, proof: Proof<N>) -> Self {
+        let carrier = proof.carrier;
+        match proof.winning_move(geometry, board) {
+            Some(cell) => {
+                let plies = 1 + plies_to_answer(carrier - Bits::single(cell));
+                Verdict::Won { cell, plies, carrier }
+            }
+            None => Verdict::Lost { plies: plies_to_answer(carrier), carrier },
+        }
+    }
+
+    fn open(contest: &Contest<N>) -> Self {
+        Verdict::Open { moves: contest.moves(), threats: contest.threats.union }
+    }
 }
 
 /// One thread's scratch space for one board size. Its methods take boards without a winner.
@@ -72,13 +98,13 @@ impl<const N: usize> Knowledge<N> {
         let geometry = &self.prover.patterns.geometry;
         let joining = |color| proof::joining_cells(geometry, board, color).unwrap_or_default();
         if let Some(cell) = joining(board.to_move).first() {
-            return Verdict::Won { cell, plies: 1 };
+            return Verdict::Won { cell, plies: 1, carrier: Bits::single(cell) };
         }
         let threats = joining(board.to_move.opponent());
         match threats.len() {
-            0 => Verdict::Open(board.empty(geometry)),
-            1 => Verdict::Open(threats),
-            _ => Verdict::Lost { plies: 2 },
+            0 => Verdict::Open { moves: board.empty(geometry), threats },
+            1 => Verdict::Open { moves: threats, threats },
+            _ => Verdict::Lost { plies: 2, carrier: threats },
         }
     }
 
@@ -87,7 +113,7 @@ impl<const N: usize> Knowledge<N> {
         let patterns = &self.prover.patterns;
         let filled = patterns.fill(*board);
         match patterns.contest(&filled.board) {
-            Ok(contest) => Verdict::Open(contest.moves()),
+            Ok(contest) => Verdict::open(&contest),
             Err(proof) => {
                 self.verdict(board, self.prover.patterns.real_proof(board, &filled, proof))
             }
@@ -98,9 +124,18 @@ impl<const N: usize> Knowledge<N> {
     /// are among those of [`Knowledge::without_connections`].
     pub fn examine(&mut self, board: &Board<N>, work_budget: u32, stop: &AtomicBool) -> Verdict<N> {
         match self.prove(board, work_budget, stop) {
-            Ok(contest) => Verdict::Open(contest.moves()),
+            Ok(contest) => Verdict::open(&contest),
             Err(proof) => self.verdict(board, proof),
         }
+    }
+
+    /// The carrier of a loss, once refutations within `threats` have ruled out every open move.
+    pub fn losing_carrier(&self, board: &Board<N>, threats: Bits<N>) -> Bits<N> {
+        let patterns = &self.prover.patterns;
+        let filled = patterns.fill(*board);
+        let threats = threats & filled.board.empty(&patterns.geometry);
+        let carrier = patterns.with_killers(&patterns.choices(&filled.board), threats, threats);
+        patterns.unfill(board, &filled, board.to_move.opponent(), carrier)
     }
 
     fn geometry(&self) -> &Geometry<N> {
@@ -128,13 +163,7 @@ impl<const N: usize> Knowledge<N> {
     }
 
     fn verdict(&self, board: &Board<N>, proof: Proof<N>) -> Verdict<N> {
-        match proof.winning_move(self.geometry(), board) {
-            Some(cell) => Verdict::Won {
-                cell,
-                plies: 1 + plies_to_answer(proof.carrier - Bits::single(cell)),
-            },
-            None => Verdict::Lost { plies: plies_to_answer(proof.carrier) },
-        }
+        Verdict::of(self.geometry(), board, proof)
     }
 }
 

@@ -30,7 +30,7 @@ impl<const N: usize> Prover<N> {
         let Some(key) = key else { return };
         let board = board.after(key);
         let carrier = self.patterns.tighten(&board, winner, carrier - Bits::single(key));
-        self.connections.learned.learn(&self.patterns.geometry, &board, winner, carrier);
+        self.connections.learned.learn(&self.patterns.geometry, &board, winner, carrier, 0);
     }
 
     /// A connection of the mover between the edges.

@@ -70,6 +70,7 @@ pub(super) const PICTURES: &[&str] = &[
 ];
 
 /// A template on the board.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Placement<const N: usize> {
     /// Which of the colour's two edges it reaches.
     pub edge: usize,

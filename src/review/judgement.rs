@@ -93,7 +93,9 @@ pub(super) fn judge(
     progress: &mut Progress,
 ) -> Option<Judgements> {
     let mut judgements = judge_backwards(engine, turns, progress)?;
-    carry_proofs_forward(engine, turns, &mut judgements, progress)?;
+    if engine.options().solver_share > 0.0 {
+        carry_proofs_forward(engine, turns, &mut judgements, progress)?;
+    }
     Some(judgements)
 }
 
@@ -112,6 +114,8 @@ fn judge_backwards(
             }
             let (weight, solver) =
                 if follows_proof { (FRONTIER_WEIGHT, FRONTIER) } else { (1.0, ELSEWHERE) };
+            let solver =
+                if engine.options().solver_share == 0.0 { SolverUse::NONE } else { solver };
             let limits = budget.limits(
                 engine.options(),
                 weight,

@@ -2,62 +2,9 @@
 
 use std::sync::atomic::AtomicBool;
 
+use super::{Carrier, Finding};
 use crate::game::Position;
 use crate::net::Output;
-
-/// A proven result for the mover. `plies` bounds the length of the lines that were searched.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    Won { cell: u16, plies: u16 },
-    Lost { plies: u16 },
-}
-
-impl Outcome {
-    pub fn value(self) -> f32 {
-        match self {
-            Outcome::Won { .. } => 1.0,
-            Outcome::Lost { .. } => -1.0,
-        }
-    }
-
-    pub fn plies(self) -> u16 {
-        let (Outcome::Won { plies, .. } | Outcome::Lost { plies }) = self;
-        plies
-    }
-
-    /// The proof in a word that is never 0.
-    pub(super) fn pack(self) -> u32 {
-        let kind = match self {
-            Outcome::Won { cell, .. } => cell + 2,
-            Outcome::Lost { .. } => 1,
-        };
-        u32::from(self.plies()) << 16 | u32::from(kind)
-    }
-
-    pub(super) fn unpack(word: u32) -> Option<Outcome> {
-        let plies = (word >> 16) as u16;
-        match word as u16 {
-            0 => None,
-            1 => Some(Outcome::Lost { plies }),
-            kind => Some(Outcome::Won { cell: kind - 2, plies }),
-        }
-    }
-}
-
-/// What is known of a new leaf.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Leaf {
-    Proven(Outcome),
-    Estimate(f32),
-}
-
-/// The result of a search for connections.
-pub(crate) enum Examined {
-    Proven(Outcome),
-    /// Some moves are no longer worth trying.
-    Fewer,
-    Unchanged,
-}
 
 /// Which moves an evaluation ranks.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -85,12 +32,15 @@ pub(crate) trait Evaluator: Send {
     fn set_root(&mut self, position: &Position);
 
     /// Proves a new leaf, or else keeps it for [`Evaluator::estimate`].
-    fn open_leaf(&mut self, path: &[u16], scope: Scope) -> Option<Outcome>;
+    fn open_leaf(&mut self, path: &[u16], scope: Scope) -> Finding;
 
     /// Values the open leaf, by an output that the caller has got for it or else by its own means.
     /// It fills `scores`, and at least one is not 0.
     fn estimate(&mut self, given: Option<Output>, scores: &mut [u8]) -> f32;
 
-    /// Searches for connections, and zeroes the scores of the moves that they rule out.
-    fn examine(&mut self, path: &[u16], scores: &mut [u8], stop: &AtomicBool) -> Examined;
+    /// Searches for connections.
+    fn examine(&mut self, path: &[u16], stop: &AtomicBool) -> Finding;
+
+    /// The carrier of a loss, once refutations within `threats` have ruled out every move.
+    fn losing_carrier(&self, path: &[u16], threats: Carrier) -> Carrier;
 }

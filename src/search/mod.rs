@@ -1,4 +1,4 @@
-//! Monte Carlo tree search with PUCT, on one tree that all threads share.
+//! Monte Carlo search with PUCT, on one graph of positions that all threads share.
 //!
 //! The search knows nothing of Hex beyond lists of cell indices: an [`Evaluator`] values its
 //! leaves. Every value is that of the player to move at its node, from -1 to 1.
@@ -8,15 +8,21 @@ mod cache;
 mod evaluator;
 mod job;
 mod node;
+mod proof;
 mod report;
 mod root;
 mod select;
+mod solving;
 mod tree;
+mod value;
+mod visiting;
 mod worker;
 
-pub(crate) use evaluator::{Evaluator, Examined, Leaf, Outcome, Scope, score_of};
+pub(crate) use evaluator::{Evaluator, Scope, score_of};
 pub(crate) use job::{Job, Step};
+pub(crate) use proof::{Carrier, Finding, Outcome, Proven};
 pub use report::{Candidate, Report};
-pub(crate) use report::{RootMove, RootView, doubt};
+pub(crate) use report::{RootMove, RootView, TRUSTED_SHARE, doubt};
 pub(crate) use root::{EvaluatorFactory, Restriction, Search};
 pub(crate) use select::Settings;
+pub(crate) use solving::{SolverLink, SolverUse};

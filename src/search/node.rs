@@ -1,49 +1,65 @@
 //! A node and its edges, as words of the tree's arena.
 //!
-//! A node is five words and then its *head*: edges for its few likeliest moves. Most nodes never
-//! need more. The rest, the *tail*, is a block of its own that is added on demand.
+//! A node is a header, a set of cells, and its *head*: edges for its few likeliest moves. Most nodes
+//! never need more. The rest, the *tail*, is a block of its own that is added on demand. The cells
+//! are the carrier of its proof, and until then those of the threats that rule out its moves.
 //!
-//! A node is written in full before an edge publishes its address, and a tail before its node
-//! does, both with release and acquire. Counts and sums race freely: a reader may see one visit
-//! more in one than in the other, which is harmless.
+//! A node is written in full before its address is published, a tail before its node points at it,
+//! and the cells before the proof or the refutation that rests on them, all with release and
+//! acquire. Counts and values race freely, which is harmless.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
-use super::Outcome;
+use super::{Carrier, Outcome, Proven};
 
 /// Finished visits in the low 48 bits, and visits under way above them.
 const COUNTS: usize = 0;
-/// The sum of the visits' values, in fixed point.
-const SUM: usize = 1;
-/// The packed proof in the low half, then the length of the head, then the [`Task`] flags.
+/// The mean of the values at and below it, and the mean of their squares.
+const VALUE: usize = 1;
+/// The packed proof in the low half, then the length of the head, the [`Flag`]s, and the number of
+/// words of cells.
 const STATE: usize = 2;
 /// The tail's address, its length, and the best score that has no edge yet.
 pub(super) const TAIL: usize = 3;
 /// The factor that makes the priors sum to 1, and the evaluator's own value.
 const ESTIMATE: usize = 4;
-pub(super) const HEADER_WORDS: usize = 5;
+/// What the tree's index knows it by.
+pub(super) const KEY: usize = 5;
+const HEADER_WORDS: usize = 6;
+/// An edge's contents, and its visits.
+pub(super) const EDGE_WORDS: usize = 2;
 
 const UNDER_WAY: u64 = 1 << 48;
-const VALUE_SCALE: f32 = 16384.0;
 const LOW_HALF: u64 = u32::MAX as u64;
 
-/// Work that only one thread does for a node.
+pub(super) type EdgeWords = [AtomicU64; EDGE_WORDS];
+
+/// The first three are work that only one thread does for a node.
 #[derive(Clone, Copy)]
 #[repr(u64)]
-pub(super) enum Task {
+pub(super) enum Flag {
     Examine = 1 << 48,
     Widen = 1 << 49,
+    Prove = 1 << 50,
+    HasRefutedMoves = 1 << 51,
 }
 
 /// What a new node starts with.
 pub(super) struct Seed<'a> {
     pub value: f32,
     pub proof: Option<Outcome>,
+    pub cells: &'a [u64],
     pub examined: bool,
     pub prior_scale: f32,
     pub head: &'a [EdgeData],
     pub next_score: u8,
+}
+
+impl Seed<'_> {
+    pub fn words(&self) -> usize {
+        HEADER_WORDS + self.cells.len() + EDGE_WORDS * self.head.len()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -53,127 +69,150 @@ pub(super) struct Node<'tree> {
 }
 
 impl<'tree> Node<'tree> {
-    fn word(self, offset: usize) -> &'tree AtomicU64 {
+    pub fn word(self, offset: usize) -> &'tree AtomicU64 {
         &self.arena[self.address + offset]
     }
 
     /// Fills a fresh block. Its evaluation counts as the node's first visit.
     pub fn initialize(self, seed: &Seed) {
-        let examined = if seed.examined { Task::Examine as u64 } else { 0 };
+        let flag = |flag: Flag, is_set| if is_set { flag as u64 } else { 0 };
         let header = [
             1,
-            fixed_point(seed.value),
+            pack_pair(seed.value, seed.value * seed.value),
             u64::from(seed.proof.map_or(0, Outcome::pack))
                 | (seed.head.len() as u64) << 32
-                | examined,
+                | flag(Flag::Examine, seed.examined)
+                | flag(Flag::Prove, seed.proof.is_some())
+                | (seed.cells.len() as u64) << 56,
             u64::from(seed.next_score) << 48,
-            u64::from(seed.prior_scale.to_bits()) | u64::from(seed.value.to_bits()) << 32,
+            pack_pair(seed.prior_scale, seed.value),
+            0,
         ];
-        for (offset, word) in
-            header.into_iter().chain(seed.head.iter().map(|edge| edge.0)).enumerate()
-        {
-            self.word(offset).store(word, Relaxed);
-        }
+        let words = header.into_iter().chain(seed.cells.iter().copied());
+        fill(&self.arena[self.address..], words.chain(edge_words(seed.head)));
     }
 
     pub fn visits(self) -> u64 {
         self.word(COUNTS).load(Relaxed) % UNDER_WAY
     }
 
-    /// The finished visits, the visits under way, and the sum of the values.
-    pub fn statistics(self) -> (f32, f32, f32) {
-        let counts = self.word(COUNTS).load(Relaxed);
-        let sum = self.word(SUM).load(Relaxed) as i64 as f32 / VALUE_SCALE;
-        ((counts % UNDER_WAY) as i64 as f32, (counts / UNDER_WAY) as i32 as f32, sum)
+    pub fn visits_under_way(self) -> u64 {
+        self.word(COUNTS).load(Relaxed) / UNDER_WAY
     }
 
-    /// The proven value, or else the mean of the visits.
+    /// The mean of the values and of their squares, whatever is proven.
+    pub fn moments(self) -> (f32, f32) {
+        unpack_pair(self.word(VALUE).load(Relaxed))
+    }
+
+    pub fn set_moments(self, mean: f32, mean_square: f32) {
+        self.word(VALUE).store(pack_pair(mean, mean_square), Relaxed);
+    }
+
+    /// The proven value, or else the mean.
     pub fn value(self) -> f32 {
-        let (visits, _, sum) = self.statistics();
-        self.proof().map_or((sum / visits).clamp(-1.0, 1.0), Outcome::value)
+        self.proof().map_or(self.moments().0.clamp(-1.0, 1.0), Outcome::value)
     }
 
     pub fn begin_visit(self) {
         self.word(COUNTS).fetch_add(UNDER_WAY, Relaxed);
     }
 
-    /// Ends a visit, which counts only if it reached a value.
-    pub fn end_visit(self, value: Option<f32>) {
-        if let Some(value) = value {
-            self.word(SUM).fetch_add(fixed_point(value), Relaxed);
-        }
-        self.word(COUNTS).fetch_sub(UNDER_WAY - u64::from(value.is_some()), Relaxed);
+    pub fn end_visit(self, counts: bool) {
+        self.word(COUNTS).fetch_sub(UNDER_WAY - u64::from(counts), Relaxed);
     }
 
     pub fn proof(self) -> Option<Outcome> {
-        Outcome::unpack(self.word(STATE).load(Relaxed) as u32)
+        Outcome::unpack(self.word(STATE).load(Acquire) as u32)
     }
 
-    /// Records a proof, unless the node has a shorter one.
-    pub fn prove(self, proof: Outcome) {
-        let _ = self.word(STATE).fetch_update(Relaxed, Relaxed, |state| {
-            let as_short =
-                Outcome::unpack(state as u32).is_none_or(|known| proof.plies() <= known.plies());
-            as_short.then_some(state & !LOW_HALF | u64::from(proof.pack()))
-        });
+    fn cell_words(self) -> &'tree [AtomicU64] {
+        let length = (self.word(STATE).load(Relaxed) >> 56) as usize;
+        &self.arena[self.address + HEADER_WORDS..][..length]
     }
 
-    /// Whether this thread is the first to ask for the task.
-    pub fn claim(self, task: Task) -> bool {
-        let state = self.word(STATE);
-        state.load(Relaxed) & task as u64 == 0
-            && state.fetch_or(task as u64, Relaxed) & task as u64 == 0
+    /// To be read after the proof or the edges that they belong to.
+    pub fn cells(self) -> Carrier {
+        let mut cells = Carrier::EMPTY;
+        cells.0.iter_mut().zip(self.cell_words()).for_each(|(to, from)| *to = from.load(Relaxed));
+        cells
     }
 
-    pub fn give_up(self, task: Task) {
-        self.word(STATE).fetch_and(!(task as u64), Relaxed);
+    /// More cells never make a carrier wrong, so this may race with a proof.
+    pub fn add_cells(self, cells: &Carrier) {
+        for (word, more) in self.cell_words().iter().zip(cells.0) {
+            word.fetch_or(more, Relaxed);
+        }
+    }
+
+    /// Records a proof, unless the node has a shorter one or another thread is recording the first.
+    pub fn prove(self, Proven { outcome, carrier }: &Proven) {
+        if self.claim(Flag::Prove) {
+            fill(self.cell_words(), carrier.0);
+        } else if self.proof().is_some_and(|known| outcome.plies() <= known.plies()) {
+            self.add_cells(carrier);
+        } else {
+            return;
+        }
+        let with_proof = |state| Some(state & !LOW_HALF | u64::from(outcome.pack()));
+        let _ = self.word(STATE).fetch_update(Release, Relaxed, with_proof);
+    }
+
+    pub fn has(self, flag: Flag) -> bool {
+        self.word(STATE).load(Relaxed) & flag as u64 != 0
+    }
+
+    /// Sets a flag, and returns whether this thread was the first to.
+    pub fn claim(self, flag: Flag) -> bool {
+        !self.has(flag) && self.word(STATE).fetch_or(flag as u64, Relaxed) & flag as u64 == 0
+    }
+
+    pub fn give_up(self, flag: Flag) {
+        self.word(STATE).fetch_and(!(flag as u64), Relaxed);
     }
 
     pub fn prior_scale(self) -> f32 {
-        f32::from_bits(self.word(ESTIMATE).load(Relaxed) as u32)
+        unpack_pair(self.word(ESTIMATE).load(Relaxed)).0
     }
 
     pub fn set_prior_scale(self, scale: f32) {
-        self.word(ESTIMATE).store(
-            u64::from(scale.to_bits()) | u64::from(self.first_value().to_bits()) << 32,
-            Relaxed,
-        );
+        self.word(ESTIMATE).store(pack_pair(scale, self.first_value()), Relaxed);
     }
 
     /// What the evaluator made of the node, before any search.
     pub fn first_value(self) -> f32 {
-        f32::from_bits((self.word(ESTIMATE).load(Relaxed) >> 32) as u32)
+        unpack_pair(self.word(ESTIMATE).load(Relaxed)).1
     }
 
-    pub fn head(self) -> &'tree [AtomicU64] {
+    /// The words before its head.
+    pub fn front(self) -> &'tree [AtomicU64] {
+        &self.arena[self.address..][..HEADER_WORDS + self.cell_words().len()]
+    }
+
+    pub fn head(self) -> &'tree [EdgeWords] {
         let length = (self.word(STATE).load(Relaxed) >> 32) as u16;
-        &self.arena[self.address + HEADER_WORDS..][..length.into()]
+        self.edges_at(self.address + self.front().len(), length)
     }
 
     /// The tail, and the best score among the moves that have no edge: 0 if all have one.
-    pub fn tail(self) -> (&'tree [AtomicU64], u8) {
+    pub fn tail(self) -> (&'tree [EdgeWords], u8) {
         let word = self.word(TAIL).load(Acquire);
-        (
-            &self.arena[word as u32 as usize..][..usize::from((word >> 32) as u16)],
-            (word >> 48) as u8,
-        )
+        (self.edges_at(word as u32 as usize, (word >> 32) as u16), (word >> 48) as u8)
+    }
+
+    fn edges_at(self, address: usize, length: u16) -> &'tree [EdgeWords] {
+        self.arena[address..][..EDGE_WORDS * usize::from(length)].as_chunks().0
     }
 
     pub fn set_tail(self, address: usize, edges: &[EdgeData]) {
-        for (slot, edge) in self.arena[address..].iter().zip(edges) {
-            slot.store(edge.0, Relaxed);
-        }
+        fill(&self.arena[address..], edge_words(edges));
         self.word(TAIL).store(address as u64 | (edges.len() as u64) << 32, Release);
     }
 
     /// The edges that are not cut, likeliest first, and the best score that has no edge yet.
     pub fn moves(self) -> (impl Iterator<Item = Edge<'tree>>, u8) {
         let (tail, next_score) = self.tail();
-        let edges = self
-            .head()
-            .iter()
-            .chain(tail)
-            .map(|slot| Edge { slot, data: EdgeData(slot.load(Acquire)) });
+        let edges = self.head().iter().chain(tail).map(Edge::read);
         (edges.filter(|edge| !edge.data.is_cut()), next_score)
     }
 
@@ -185,13 +224,25 @@ impl<'tree> Node<'tree> {
         edge.address().map(|address| Node { address, ..self })
     }
 
-    pub fn child_at(self, cell: u16) -> Option<Node<'tree>> {
-        self.child(self.edges().find(|edge| edge.data.cell() == cell)?.data)
+    pub fn edge_to(self, cell: u16) -> Option<Edge<'tree>> {
+        self.edges().find(|edge| edge.data.cell() == cell)
     }
 }
 
-fn fixed_point(value: f32) -> u64 {
-    (value * VALUE_SCALE) as i64 as u64
+fn fill(slots: &[AtomicU64], words: impl IntoIterator<Item = u64>) {
+    words.into_iter().zip(slots).for_each(|(word, slot)| slot.store(word, Relaxed));
+}
+
+fn edge_words(edges: &[EdgeData]) -> impl Iterator<Item = u64> {
+    edges.iter().flat_map(|edge| [edge.0, 0])
+}
+
+fn pack_pair(low: f32, high: f32) -> u64 {
+    u64::from(low.to_bits()) | u64::from(high.to_bits()) << 32
+}
+
+fn unpack_pair(word: u64) -> (f32, f32) {
+    (f32::from_bits(word as u32), f32::from_bits((word >> 32) as u32))
 }
 
 /// Replaces the address in the low half of an edge or of a node's `TAIL` word.
@@ -199,7 +250,7 @@ pub(super) fn with_address(word: u64, address: usize) -> u64 {
     word & !LOW_HALF | address as u64
 }
 
-/// An edge's contents: the child's address in the low half, then the cell, the score and a flag.
+/// An edge's contents: the child's address in the low half, then the cell, the score and two flags.
 /// Unvisited edges sort by score.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct EdgeData(pub u64);
@@ -208,6 +259,7 @@ impl EdgeData {
     /// In place of an address: a thread is evaluating the child.
     const PENDING: u64 = 1;
     const CUT: u64 = 1 << 56;
+    const REFUTED: u64 = 1 << 57;
     /// Addresses below this are not children.
     pub const FIRST_ADDRESS: usize = 2;
 
@@ -234,40 +286,61 @@ impl EdgeData {
     pub fn is_cut(self) -> bool {
         self.0 & Self::CUT != 0
     }
+
+    pub fn is_refuted(self) -> bool {
+        self.0 & Self::REFUTED != 0
+    }
 }
 
 /// An edge in the arena, with what it held when it was read.
 #[derive(Clone, Copy)]
 pub(super) struct Edge<'tree> {
-    slot: &'tree AtomicU64,
+    words: &'tree EdgeWords,
     pub data: EdgeData,
 }
 
 impl<'tree> Edge<'tree> {
-    /// Whether this thread is the one to make the child. If so, it must call `publish`.
-    pub fn claim(self) -> bool {
-        let vacant = with_address(self.data.0, 0);
-        self.slot.compare_exchange(vacant, vacant | EdgeData::PENDING, Relaxed, Relaxed).is_ok()
+    pub fn read(words: &'tree EdgeWords) -> Edge<'tree> {
+        Edge { words, data: EdgeData(words[0].load(Acquire)) }
     }
 
     /// Where the edge lies, to find it again with [`Edge::at`].
     pub fn address(self, arena: &[AtomicU64]) -> usize {
-        arena.element_offset(self.slot).expect("an edge lies in its tree")
+        arena.element_offset(&self.words[0]).expect("an edge lies in its tree")
     }
 
     pub fn at(arena: &'tree [AtomicU64], address: usize) -> Edge<'tree> {
-        let slot = &arena[address];
-        Edge { slot, data: EdgeData(slot.load(Acquire)) }
+        Edge::read(arena[address..].first_chunk().expect("an edge lies in its tree"))
     }
 
-    /// Ends a claim, with the child or without one. Only the address changes, so a cut is kept.
+    /// The child has more if other moves lead to it too.
+    pub fn visits(self) -> u64 {
+        self.words[1].load(Relaxed)
+    }
+
+    pub fn add_visit(self) {
+        self.words[1].fetch_add(1, Relaxed);
+    }
+
+    /// Whether this thread is the one to make the child. If so, it must call `publish`.
+    pub fn claim(self) -> bool {
+        let vacant = with_address(self.data.0, 0);
+        self.words[0].compare_exchange(vacant, vacant | EdgeData::PENDING, Relaxed, Relaxed).is_ok()
+    }
+
+    /// Ends a claim, with the child or without one. Only the address changes, so the flags are kept.
     pub fn publish(self, child: Option<Node>) {
-        self.slot
-            .fetch_xor(EdgeData::PENDING ^ child.map_or(0, |child| child.address as u64), Release);
+        let address = child.map_or(0, |child| child.address as u64);
+        self.words[0].fetch_xor(EdgeData::PENDING ^ address, Release);
     }
 
-    /// Takes the move out of the search for good.
+    /// Takes the move out of the search and its reports for good.
     pub fn cut(self) {
-        self.slot.fetch_or(EdgeData::CUT, Relaxed);
+        self.words[0].fetch_or(EdgeData::CUT, Release);
+    }
+
+    /// Marks the move as proven to lose.
+    pub fn refute(self) {
+        self.words[0].fetch_or(EdgeData::REFUTED, Release);
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde::Serialize;
 
 use super::Outcome;
-use super::node::{EdgeData, Node};
+use super::node::{Edge, Node};
 use super::select::Selector;
 use crate::game::{Cell, Color, Position};
 
@@ -126,17 +126,17 @@ impl RootView<'_> {
 
     /// The moves in the order of their priors. Only a root that is proven won may have none.
     pub fn moves(&self) -> impl Iterator<Item = RootMove> {
-        self.root.edges().map(|edge| self.describe(edge.data))
+        self.root.edges().map(|edge| self.describe(edge))
     }
 
-    fn describe(&self, edge: EdgeData) -> RootMove {
-        let child = self.root.child(edge);
-        let wins = child.and_then(Node::proof).map(|proof| matches!(proof, Outcome::Lost { .. }));
+    fn describe(&self, edge: Edge) -> RootMove {
+        let wins = wins_by(self.root, edge);
+        let estimate = self.root.child(edge.data).map(|child| -child.value());
         RootMove {
-            cell: self.cell(edge.cell()),
-            visits: child.map_or(0, Node::visits),
-            value: child.map(|child| -child.value()),
-            prior: self.selector.weight(edge.score()) * self.root.prior_scale(),
+            cell: self.cell(edge.data.cell()),
+            visits: edge.visits(),
+            value: wins.map(|wins| if wins { 1.0 } else { -1.0 }).or(estimate),
+            prior: self.selector.weight(edge.data.score()) * self.root.prior_scale(),
             wins,
         }
     }
@@ -146,7 +146,7 @@ impl RootView<'_> {
         let mut edges: Vec<_> = self
             .root
             .edges()
-            .map(|edge| (Rank::of(self.root, edge.data), self.describe(edge.data)))
+            .map(|edge| (Rank::of(self.root, edge), self.describe(edge)))
             .collect();
         edges.sort_by(|(a, _), (b, _)| b.compare(a));
         edges.into_iter().map(|(_, described)| described).collect()
@@ -217,27 +217,35 @@ impl RootView<'_> {
 
     /// The expected line, and the visits after each of its moves.
     fn line(&self, first: Cell) -> (Vec<Cell>, Vec<u64>) {
-        let mut next = self.root.child_at(self.position.size().index(first) as u16);
-        let mut line = vec![(first, next.map_or(0, Node::visits))];
-        while let Some(node) = next.filter(|node| node.visits() > 1 || node.proof().is_some()) {
-            let Some(cell) = best_cell(node) else { break };
-            next = node.child_at(cell);
-            line.push((self.cell(cell), next.map_or(0, Node::visits)));
+        let (mut node, mut line) = (self.root, Vec::new());
+        let mut next = Some(self.position.size().index(first) as u16);
+        while let Some(cell) = next {
+            let edge = node.edge_to(cell);
+            line.push((self.cell(cell), edge.map_or(0, Edge::visits)));
+            let Some(child) = edge.and_then(|edge| node.child(edge.data)) else { break };
+            node = child;
+            next = best_cell(node).filter(|_| node.visits() > 1 || node.proof().is_some());
         }
         line.into_iter().unzip()
     }
+}
+
+/// Whether a move is proven to win or to lose.
+fn wins_by(node: Node, edge: Edge) -> Option<bool> {
+    let proof = node.child(edge.data).and_then(Node::proof);
+    proof.map(|proof| proof.value() < 0.0).or(edge.data.is_refuted().then_some(false))
 }
 
 fn best_cell(node: Node) -> Option<u16> {
     if let Some(Outcome::Won { cell, .. }) = node.proof() {
         return Some(cell);
     }
-    let ranked = node.edges().map(|edge| (Rank::of(node, edge.data), edge.data.cell()));
+    let ranked = node.edges().map(|edge| (Rank::of(node, edge), edge.data.cell()));
     ranked.min_by(|(a, _), (b, _)| b.compare(a)).map(|(_, cell)| cell)
 }
 
 /// A move with one in this many of its node's visits has a value that can be trusted.
-const TRUSTED_SHARE: u64 = 10;
+pub(crate) const TRUSTED_SHARE: u64 = 10;
 
 /// How good a move is to play. Well-tried moves come first, by a lower bound on their values, since
 /// visits lag behind a change of mind. Among refuted moves, the best took the most visits to refute,
@@ -251,16 +259,19 @@ struct Rank {
 }
 
 impl Rank {
-    fn of(node: Node, edge: EdgeData) -> Rank {
-        let Some(child) = node.child(edge) else { return Rank::default() };
-        match child.proof() {
-            Some(proof) => Rank {
-                proven_value: -proof.value(),
-                lower_bound: None,
-                visits: child.visits(),
-                tie_break: proof.value() * f32::from(proof.plies()),
-            },
-            None => Rank::unproven(-child.value(), child.visits(), node.visits()),
+    fn of(node: Node, edge: Edge) -> Rank {
+        let (child, visits) = (node.child(edge.data), edge.visits());
+        let Some(wins) = wins_by(node, edge) else {
+            let rank = |child: Node| Rank::unproven(-child.value(), visits, node.visits());
+            return child.map(rank).unwrap_or_default();
+        };
+        let proven_value = if wins { 1.0 } else { -1.0 };
+        let plies = child.and_then(Node::proof).map_or(0, Outcome::plies);
+        Rank {
+            proven_value,
+            lower_bound: None,
+            visits,
+            tie_break: -proven_value * f32::from(plies),
         }
     }
 

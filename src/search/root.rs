@@ -5,10 +5,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use super::cache::Cache;
 use super::node::Node;
 use super::select::Selector;
-use super::tree::Tree;
+use super::tree::{Gathered, Tree};
+use super::visiting::{Solving, Visiting};
 use super::worker::{Descent, Shared, Worker};
-use super::{Evaluator, Job, Outcome, RootView, Scope, Settings, Step};
-use crate::game::{Cell, Position, Size};
+use super::{
+    Evaluator, Job, Outcome, Proven, RootView, Scope, Settings, SolverLink, SolverUse, Step,
+};
+use crate::game::{Cell, Position, Size, mix};
 use crate::net::Output;
 
 /// Makes one thread's evaluator for a board size.
@@ -33,6 +36,7 @@ pub(crate) struct Restriction {
 pub(crate) struct Search {
     state: State,
     workers: Vec<Worker>,
+    solving: Vec<Solving>,
     factory: EvaluatorFactory,
     round: Round,
 }
@@ -41,8 +45,8 @@ pub(crate) struct Search {
 enum Round {
     Prepare,
     Visit,
-    /// With the length of what was gathered, once that is done.
-    Prune(Option<usize>),
+    /// With what was gathered, once that is done.
+    Prune(Option<Gathered>),
 }
 
 /// What a watcher may read while the workers run.
@@ -56,15 +60,28 @@ struct State {
     restriction: Option<Restriction>,
     /// The root is proven lost, though its node is searched as if it were not.
     known_lost: bool,
-    /// Visits are handed out before they are made, so that a limit is met exactly.
+    /// Whether the solver has had a part in this search.
+    is_linked: bool,
     begun: AtomicU64,
 }
 
 impl State {
     fn shared<'a>(&'a self, stop: &'a AtomicBool) -> Shared<'a> {
-        let State { tree, cache, selector, scope, .. } = self;
-        let is_restricted = self.restriction.is_some();
-        Shared { tree, cache, selector, scope: *scope, is_restricted, stop }
+        Shared {
+            tree: &self.tree,
+            cache: &self.cache,
+            selector: &self.selector,
+            scope: self.scope,
+            is_restricted: self.restriction.is_some(),
+            uses_carriers: self.scope == Scope::Pruned && !self.known_lost,
+            solver: None,
+            stop,
+        }
+    }
+
+    /// A lost root is searched with none of the proofs that made it lost, as its opponent may see it.
+    fn salt(&self) -> u64 {
+        if self.known_lost { mix(!self.salt) } else { self.salt }
     }
 
     fn root(&self) -> Node<'_> {
@@ -80,26 +97,6 @@ impl State {
             is_restricted: self.restriction.is_some(),
         }
     }
-
-    fn visiting_job<'a>(&'a self, worker: &'a mut Worker, most_visits: u64) -> Job<'a> {
-        let tries_each = self.restriction.as_ref().is_some_and(|only| only.tries_each);
-        let (root, mut owes_visit) = (self.root(), false);
-        Box::new(move |stop| {
-            let is_over = stop.load(Relaxed) || root.proof().is_some() || self.tree.is_full();
-            if is_over || !owes_visit && self.begun.fetch_add(1, Relaxed) >= most_visits {
-                return Step::Done;
-            }
-            let untried = || root.edges().find(|edge| edge.data.address().is_none());
-            let shared = self.shared(stop);
-            owes_visit = match worker.choose_leaf(shared, root, tries_each.then(untried).flatten())
-            {
-                Descent::Leaf => !worker.take_evaluation(shared, root, None),
-                Descent::Finished => false,
-                Descent::Blocked => true,
-            };
-            if owes_visit { Step::Blocked } else { Step::Worked }
-        })
-    }
 }
 
 impl Search {
@@ -114,14 +111,16 @@ impl Search {
             position: Position::new(Size::default()),
             restriction: None,
             known_lost: false,
+            is_linked: false,
             begun: AtomicU64::new(0),
         };
-        Search { state, workers: Vec::new(), factory, round: Round::Prepare }
+        Search { state, workers: Vec::new(), solving: Vec::new(), factory, round: Round::Prepare }
     }
 
     /// Forgets the tree. The cache stays.
     pub fn clear(&mut self) {
         self.state.tree.clear();
+        self.state.known_lost = false;
     }
 
     /// Says how leaves are pruned. The cache serves only what was put in under the same `salt`, so
@@ -138,10 +137,15 @@ impl Search {
         let stays = *position == self.state.position;
         let fits = restriction == self.state.restriction.as_ref().filter(|_| stays);
         let kept = self.find(position).filter(|_| fits).map(|node| node.address);
-        self.state.known_lost &= kept.is_some() && stays;
+        // A step back in the same game meets the old root again.
+        let is_earlier = position.is_part_of(&self.state.position) && !self.state.tree.is_full();
+        let is_reopened = self.state.known_lost && !(stays && kept.is_some());
+        if is_reopened || kept.is_none() && !is_earlier {
+            self.clear();
+        }
         self.state.restriction = restriction.cloned();
         self.tell_workers(position);
-        match kept {
+        match kept.filter(|_| !is_reopened) {
             Some(address) => self.state.tree.set_root(address),
             None => self.make_root(restriction.is_none()),
         }
@@ -165,9 +169,9 @@ impl Search {
 
     /// Says how many jobs share the visits, until the board's size changes.
     pub fn set_threads(&mut self, threads: usize) {
-        let State { position, salt, .. } = &self.state;
+        let (position, salt) = (&self.state.position, self.state.salt());
         self.workers.resize_with(threads, || Worker::new((self.factory)(position.size())));
-        self.workers.iter_mut().for_each(|worker| worker.set_root(position, *salt));
+        self.workers.iter_mut().for_each(|worker| worker.set_root(position, salt));
     }
 
     /// The node of a position that follows from the root by moves in turn.
@@ -180,8 +184,8 @@ impl Search {
         while position != *wanted {
             let mut added =
                 wanted.stones(position.to_move()).filter(|&cell| position.stone(cell).is_none());
-            let (cell, child) =
-                added.find_map(|cell| Some((cell, node.child_at(size.index(cell) as u16)?)))?;
+            let child_at = |cell| node.child(node.edge_to(size.index(cell) as u16)?.data);
+            let (cell, child) = added.find_map(|cell| Some((cell, child_at(cell)?)))?;
             drop(added);
             (node, position) = (child, position.after(cell));
         }
@@ -189,7 +193,6 @@ impl Search {
     }
 
     fn make_root(&mut self, is_pruned: bool) {
-        self.state.tree.clear();
         let (state, worker) = (&self.state, &mut self.workers[0]);
         let size = state.position.size();
         let allowed = |index| {
@@ -202,8 +205,14 @@ impl Search {
         } else {
             worker.make_unpruned_root(shared, allowed)
         };
-        let address = root.expect("an empty tree has room for a root").address;
-        self.state.tree.set_root(address);
+        match root.map(|root| root.address) {
+            Some(address) => self.state.tree.set_root(address),
+            // An empty tree has room.
+            None => {
+                self.state.tree.clear();
+                self.make_root(is_pruned);
+            }
+        }
     }
 
     pub fn view(&self) -> RootView<'_> {
@@ -213,20 +222,46 @@ impl Search {
     /// Begins a search from the root, in rounds: [`Search::jobs`], and then [`Search::end_round`].
     pub fn begin(&mut self) {
         self.round = Round::Prepare;
+        self.solving.clear();
     }
 
-    /// The jobs of this round, which may run side by side while the view is read.
-    pub fn jobs(&mut self, most_visits: u64) -> (RootView<'_>, Vec<Job<'_>>) {
-        let Search { state, workers, round, .. } = self;
+    /// The jobs of this round, which may run side by side while the view is read. Each takes one of
+    /// the `links`, as long as those last.
+    pub fn jobs<'a>(
+        &'a mut self,
+        most_visits: u64,
+        usage: SolverUse,
+        mut links: Vec<Box<dyn SolverLink + 'a>>,
+    ) -> (RootView<'a>, Vec<Job<'a>>) {
+        let Search { state, workers, solving, round, .. } = self;
+        links.retain(|_| !state.known_lost);
+        state.is_linked = !links.is_empty();
         let state = &*state;
         let jobs: Vec<Job> = match round {
-            Round::Prepare => vec![Box::new(|stop| {
-                workers[0].prepare_root(state.shared(stop), state.root());
+            Round::Prepare => vec![Box::new(move |stop| {
+                let solver = links.first().map(|link| &**link as &dyn SolverLink);
+                workers[0].prepare_root(Shared { solver, ..state.shared(stop) }, state.root());
                 Step::Done
             })],
             Round::Visit => {
                 state.begun.store(state.root().visits(), Relaxed);
-                workers.iter_mut().map(|worker| state.visiting_job(worker, most_visits)).collect()
+                solving.resize(workers.len(), Solving::default());
+                let job = |(worker, solving)| -> Job {
+                    let mut visiting = Visiting {
+                        worker,
+                        shared: state.shared(&NO_STOP),
+                        root: state.root(),
+                        tries_each: state.restriction.as_ref().is_some_and(|only| only.tries_each),
+                        begun: &state.begun,
+                        most_visits,
+                        owes_visit: false,
+                        link: links.pop(),
+                        usage,
+                        solving,
+                    };
+                    Box::new(move |stop| visiting.step(stop))
+                };
+                workers.iter_mut().zip(solving).map(job).collect()
             }
             Round::Prune(gathered) => vec![Box::new(|stop| {
                 *gathered = state.tree.gather_best(stop);
@@ -239,39 +274,44 @@ impl Search {
     /// Returns false once the root is proven or has its visits.
     pub fn end_round(&mut self) -> bool {
         let has_visited = matches!(self.round, Round::Visit);
-        if let Round::Prune(Some(words)) = self.round {
-            self.state.tree.keep_gathered(words);
+        if let Round::Prune(Some(gathered)) = self.round {
+            self.state.tree.keep_gathered(gathered);
         }
-        self.reopen_if_lost();
+        let is_reopened = self.reopen_if_lost();
         let is_full = self.state.tree.is_full();
         self.round = if is_full { Round::Prune(None) } else { Round::Visit };
-        is_full || !has_visited
+        is_full || is_reopened || !has_visited
     }
 
-    /// Takes a proof from elsewhere: the root is won by this move, or with none it is lost.
-    pub fn prove_root(&mut self, winning_move: Option<Cell>) {
-        let position = &self.state.position;
-        let plies = (position.size().area() - position.stone_count()) as u16;
-        let proof = winning_move.map_or(Outcome::Lost { plies }, |cell| Outcome::Won {
-            cell: position.size().index(cell) as u16,
-            plies,
-        });
-        self.workers[0].remember_root(&self.state.cache, proof);
-        match proof {
-            Outcome::Won { .. } => self.state.root().prove(proof),
-            Outcome::Lost { .. } => self.state.known_lost = true,
-        }
+    /// Takes a proof from elsewhere, that the root is won by this move.
+    pub fn prove_root(&mut self, winning_move: Cell) {
+        let (state, size) = (&self.state, self.state.position.size());
+        let plies = (size.area() - state.position.stone_count()) as u16;
+        let outcome = Outcome::Won { cell: size.index(winning_move) as u16, plies };
+        let carrier = state.position.empty_cells().map(|cell| size.index(cell)).collect();
+        self.workers[0].prove_root(
+            state.shared(&NO_STOP),
+            state.root(),
+            Proven { outcome, carrier },
+        );
     }
 
-    /// A root that is lost without a search has no moves to choose from. The opponent may not see
+    /// A root that connections or the solver prove lost has no best move. The opponent may not see
     /// the proof, so all moves are tried, to find the one that is hardest to answer.
-    fn reopen_if_lost(&mut self) {
-        let root = self.state.root();
+    fn reopen_if_lost(&mut self) -> bool {
+        let (state, root) = (&self.state, self.state.root());
         let has_children = root.edges().any(|edge| edge.data.address().is_some());
-        if matches!(root.proof(), Some(Outcome::Lost { .. })) && !has_children {
+        let reopens = matches!(root.proof(), Some(Outcome::Lost { .. }))
+            && (state.is_linked || !has_children)
+            && !state.known_lost
+            && state.restriction.is_none();
+        if reopens {
+            self.clear();
+            self.state.known_lost = true;
+            self.set_threads(self.workers.len());
             self.make_root(false);
-            self.state.known_lost = self.state.restriction.is_none();
         }
+        reopens
     }
 }
 
@@ -300,11 +340,11 @@ impl Search {
     /// second, [`Search::take_evaluation`].
     pub fn choose_leaf(&mut self, cell: Cell) -> bool {
         let tree = &mut self.state.tree;
-        if let Some(words) = tree.is_full().then(|| tree.gather_best(&NO_STOP)).flatten() {
-            tree.keep_gathered(words);
+        if let Some(gathered) = tree.is_full().then(|| tree.gather_best(&NO_STOP)).flatten() {
+            tree.keep_gathered(gathered);
         }
         let (root, index) = (self.state.root(), self.state.position.size().index(cell));
-        root.edges().find(|edge| usize::from(edge.data.cell()) == index).is_some_and(|edge| {
+        root.edge_to(index as u16).is_some_and(|edge| {
             let shared = self.state.shared(&NO_STOP);
             matches!(self.workers[0].choose_leaf(shared, root, Some(edge)), Descent::Leaf)
         })
@@ -319,6 +359,6 @@ impl Search {
 
     /// See [`Evaluator::estimate`].
     pub fn take_evaluation(&mut self, given: Option<Output>) {
-        self.workers[0].take_evaluation(self.state.shared(&NO_STOP), self.state.root(), given);
+        self.workers[0].take_evaluation(self.state.shared(&NO_STOP), given);
     }
 }

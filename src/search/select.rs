@@ -1,8 +1,12 @@
 //! Chooses the move to try next: PUCT with virtual losses (Rosin 2011; Silver et al. 2017).
 
-use super::Outcome;
 use super::evaluator::STEPS_PER_LOGIT;
-use super::node::{Edge, Node};
+use super::node::{Edge, Flag, Node};
+
+/// The standard deviation of a node's values at which exploration is as its setting says. A node
+/// starts with it, as if from a few visits.
+const USUAL_SPREAD: f32 = 0.2;
+const PRIOR_VISITS: f32 = 2.0;
 
 /// The numbers that steer a search.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,14 +17,16 @@ pub(crate) struct Settings {
     pub policy_temperature: f32,
     /// A node gets its search for connections once it has this many visits.
     pub examine_visits: u64,
+    /// From 0 to 1: how far exploration follows the spread of the values below a node.
+    pub spread_weight: f32,
 }
 
 pub(super) enum Choice<'tree> {
     Edge(Edge<'tree>),
     /// The best move to try has no edge yet.
     Widen,
-    /// Every move is refuted.
-    Nothing,
+    /// The node has a child's proof to take in, or no move left.
+    Settle,
 }
 
 pub(super) struct Selector {
@@ -52,29 +58,45 @@ impl Selector {
         1.0 / scores.iter().map(|&score| self.weight(score)).sum::<f32>()
     }
 
+    /// Like the node's own, but for the moves that are not refuted.
+    fn open_prior_scale(&self, node: Node) -> f32 {
+        if !node.has(Flag::HasRefutedMoves) || node.tail().1 > 0 {
+            return node.prior_scale();
+        }
+        let open = node.edges().filter(|edge| !edge.data.is_refuted());
+        1.0 / open.map(|edge| self.weight(edge.data.score())).sum::<f32>()
+    }
+
+    fn exploration(&self, node: Node) -> f32 {
+        let (visits, (mean, mean_square)) = (node.visits() as f32, node.moments());
+        let seen = (mean_square - mean * mean).max(0.0) * visits;
+        let variance =
+            (seen + PRIOR_VISITS * USUAL_SPREAD * USUAL_SPREAD) / (visits + PRIOR_VISITS);
+        let scale = 1.0 + self.settings.spread_weight * (variance.sqrt() / USUAL_SPREAD - 1.0);
+        self.settings.exploration * scale * visits.sqrt()
+    }
+
     pub fn choose<'tree>(&self, node: Node<'tree>) -> Choice<'tree> {
-        let (visits, _, sum) = node.statistics();
-        let prior_scale = node.prior_scale();
-        let bonus = self.settings.exploration * visits.sqrt() * prior_scale;
+        let prior_scale = self.open_prior_scale(node);
+        let bonus = self.exploration(node) * prior_scale;
         let (edges, next_score) = node.moves();
 
-        let mut best = (f32::NEG_INFINITY, Choice::Nothing);
+        let mut best = (f32::NEG_INFINITY, Choice::Settle);
         let mut untried = None;
         let mut tried_weight = 0.0;
-        for edge in edges {
+        for edge in edges.filter(|edge| !edge.data.is_refuted()) {
             let weight = self.weight(edge.data.score());
             let urgency = match node.child(edge.data) {
-                Some(child) => match child.proof() {
-                    Some(Outcome::Lost { .. }) => return Choice::Edge(edge),
-                    Some(Outcome::Won { .. }) => continue,
-                    None => {
-                        tried_weight += weight;
-                        // Visits under way count as losses, which spreads the threads out.
-                        let (visits, under_way, sum) = child.statistics();
-                        let count = visits + under_way;
-                        -(sum + under_way) / count + bonus * weight / (1.0 + count)
-                    }
-                },
+                Some(child) if child.proof().is_some() => return Choice::Settle,
+                Some(child) => {
+                    tried_weight += weight;
+                    // Visits under way count as losses, which spreads the threads out.
+                    let (visits, under_way) =
+                        (edge.visits().max(1) as f32, child.visits_under_way() as f32);
+                    let count = visits + under_way;
+                    -(child.moments().0 * visits + under_way) / count
+                        + bonus * weight / (1.0 + count)
+                }
                 // Waiting for another thread is the last resort.
                 None if edge.data.is_pending() => -2.0 - self.settings.first_play_reduction,
                 None => {
@@ -91,28 +113,10 @@ impl Selector {
         if let Some((weight, choice)) = untried.or(unlisted) {
             let reduction =
                 self.settings.first_play_reduction * (tried_weight * prior_scale).sqrt();
-            if sum / visits - reduction + bonus * weight > best.0 {
+            if node.moments().0 - reduction + bonus * weight > best.0 {
                 return choice;
             }
         }
         best.1
     }
-}
-
-/// The proof that a node's children give it, if they give one.
-pub(super) fn proof_from_children(node: Node) -> Option<Outcome> {
-    let (edges, next_score) = node.moves();
-    let mut longest_loss = (next_score == 0).then_some(0);
-    for edge in edges {
-        match node.child(edge.data).and_then(Node::proof) {
-            Some(Outcome::Lost { plies }) => {
-                return Some(Outcome::Won { cell: edge.data.cell(), plies: plies + 1 });
-            }
-            Some(Outcome::Won { plies, .. }) => {
-                longest_loss = longest_loss.map(|longest| plies.max(longest))
-            }
-            None => longest_loss = None,
-        }
-    }
-    longest_loss.map(|plies| Outcome::Lost { plies: plies + 1 })
 }

@@ -50,7 +50,7 @@ fn games_are_legal_and_their_policies_sum_to_one() {
 #[test]
 fn the_search_takes_over_at_once_in_some_games_and_late_in_others() {
     let unsearched = |game: &TrainingGame| game.plies.iter().position(|ply| ply.is_sample).unwrap();
-    let starts: Vec<usize> = games(&["9"], 24).iter().map(unsearched).collect();
+    let starts: Vec<usize> = games(&["9"], 48).iter().map(unsearched).collect();
     // Random and balancing stones are 10 at most on this board.
     assert!(starts.contains(&1) && starts.iter().any(|&start| start > 12), "{starts:?}");
 }

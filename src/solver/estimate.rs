@@ -6,7 +6,7 @@ use crate::board::Bits;
 pub(super) const FOCUS: usize = 8;
 
 /// How fast the cost of a proof falls with the log odds that it exists.
-const ODDS_WEIGHT: f32 = 0.3;
+const ODDS_WEIGHT: f32 = 0.4;
 /// How fast the cost of winning by a move rises as its score falls short of the best.
 const GAP_WEIGHT: f32 = 0.45;
 
@@ -62,11 +62,23 @@ impl Ranking {
         ranking
     }
 
+    /// The ranked moves, each with its gap.
+    pub fn gaps(&self) -> impl Iterator<Item = (u16, u8)> + use<> {
+        self.cells.into_iter().zip(self.gaps).take(usize::from(self.len))
+    }
+
+    pub fn of_gaps(odds: f32, gaps: &[(u16, u8)]) -> Self {
+        let mut ranking = Ranking { odds, len: gaps.len().min(FOCUS) as u8, ..Self::default() };
+        for (place, &gap) in gaps.iter().enumerate().take(FOCUS) {
+            (ranking.cells[place], ranking.gaps[place]) = gap;
+        }
+        ranking
+    }
+
     /// The ranked moves, each with the mover's numbers before it is searched.
     pub fn moves(&self) -> impl Iterator<Item = (usize, Numbers)> + use<> {
-        let Ranking { odds, cells, gaps, len } = *self;
-        let loss = libm::expf(ODDS_WEIGHT * odds);
-        cells.into_iter().zip(gaps).take(usize::from(len)).map(move |(cell, gap)| {
+        let loss = libm::expf(ODDS_WEIGHT * self.odds);
+        self.gaps().map(move |(cell, gap)| {
             let win = libm::expf(GAP_WEIGHT * GAP_STEP * f32::from(gap)) / loss;
             (usize::from(cell), Numbers::new(win, loss))
         })

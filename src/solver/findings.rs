@@ -49,8 +49,7 @@ impl<const N: usize> Findings<N> {
     /// Notes the reply that wins `child`, which beats every move outside its carrier too.
     pub fn add_reply(&mut self, child: &Reduced<N>, proof: Proof<N>) {
         let geometry = &self.patterns.geometry;
-        let proof = child.orient_proof(geometry, proof);
-        let proof = self.patterns.real_proof(&child.real, &child.filled, proof);
+        let proof = child.real_proof(&self.patterns, proof);
         let Some(reply) = proof.winning_move(geometry, &child.real) else { return };
         let beaten = self.root.real.empty(geometry) - proof.carrier - Bits::single(reply);
         self.replies.push((beaten, reply));

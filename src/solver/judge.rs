@@ -14,11 +14,11 @@ use crate::net::{Inference, Network};
 const POLICY_WEIGHT: f32 = 1.0;
 const CURRENT_WEIGHT: f32 = 3.0;
 
-const WORK_BUDGET: u32 = 1_000_000;
+const WORK_BUDGET: u32 = 300_000;
 
 /// See [`Effort::span`]. The long one pays only for the threats against a mover who is lost: other
 /// searches seldom prove anything, and serve to order the moves.
-const LONG_SPAN: u16 = 12;
+const LONG_SPAN: u16 = 9;
 const SHORT_SPAN: u16 = 1;
 
 /// The effort of a long search, whose lists may take `bytes`.
@@ -26,8 +26,14 @@ pub(super) fn long_effort(bytes: usize, stop: &AtomicBool) -> Effort<'_> {
     Effort { work: WORK_BUDGET, span: LONG_SPAN, bytes, stop }
 }
 
+pub(super) fn short(effort: Effort) -> Effort {
+    Effort { span: SHORT_SPAN, ..effort }
+}
+
 pub(super) struct Judge<const N: usize> {
     pub prover: Prover<N>,
+    /// That of all its searches for connections.
+    pub work: u64,
     inference: Inference,
     circuit: Circuit,
     currents: Vec<f32>,
@@ -39,6 +45,7 @@ impl<const N: usize> Judge<N> {
     pub fn new(geometry: &Geometry<N>, network: Arc<Network>) -> Self {
         Judge {
             prover: Prover::new(geometry.clone()),
+            work: 0,
             inference: Inference::new(network, geometry.size),
             circuit: Circuit::default(),
             currents: vec![0.0; geometry.size.area()],
@@ -57,29 +64,31 @@ impl<const N: usize> Judge<N> {
         libm::logf((1.0 + value) / (1.0 - value))
     }
 
-    /// Searches the connections of both colours, the likely winner's first, and adds to the
-    /// threats. Returns a proof if they settle the position.
-    pub fn examine(
+    /// Searches the mover's connections for a win.
+    pub fn find_win(&mut self, board: &Board<N>, effort: Effort) -> Option<Proof<N>> {
+        let proof = self.prover.find_win(board, short(effort));
+        self.work += u64::from(self.prover.connections.work());
+        proof
+    }
+
+    /// Searches the opponent's connections, and adds to the threats.
+    pub fn find_threats(
         &mut self,
         board: &Board<N>,
         contest: &mut Contest<N>,
-        seems_lost: bool,
         effort: Effort,
     ) -> Option<Proof<N>> {
-        self.currents.fill(0.0);
-        let short = Effort { span: SHORT_SPAN, ..effort };
-        [!seems_lost, seems_lost].into_iter().find_map(|is_mover| {
-            let proof = if is_mover {
-                self.prover.find_win(board, short)
-            } else {
-                let effort = if seems_lost { effort } else { short };
-                self.prover.find_threats(board, contest, effort)
-            };
-            if proof.is_none() {
-                self.circuit.measure(&self.prover.connections, &mut self.currents);
-            }
-            proof
-        })
+        let proof = self.prover.find_threats(board, contest, effort);
+        self.work += u64::from(self.prover.connections.work());
+        proof
+    }
+
+    /// Adds the currents of the last search, to those of the one before unless it `is_first`.
+    pub fn measure(&mut self, is_first: bool) {
+        if is_first {
+            self.currents.fill(0.0);
+        }
+        self.circuit.measure(&self.prover.connections, &mut self.currents);
     }
 
     /// The scores of `moves`, by cell, on the board that was just valued and examined.

@@ -26,6 +26,12 @@ impl<const N: usize> Reduced<N> {
         Reduced { real, filled, key, hash: key.key(geometry), is_turned }
     }
 
+    /// Stands for a board that is a key already.
+    pub fn of_key(geometry: &Geometry<N>, key: Board<N>) -> Self {
+        let filled = Filled { board: key, captured: ByColor::default() };
+        Reduced { real: key, filled, key, hash: key.key(geometry), is_turned: false }
+    }
+
     /// Takes cells from the key's board to the real one, or back.
     pub fn orient(&self, geometry: &Geometry<N>, cells: Bits<N>) -> Bits<N> {
         if self.is_turned { half_turn(geometry, cells) } else { cells }
@@ -35,10 +41,15 @@ impl<const N: usize> Reduced<N> {
         if self.is_turned { geometry.size.area() - 1 - cell } else { cell }
     }
 
-    /// Takes a proof from the key's board to the filled one.
+    /// Takes a proof from the key's board to the filled one, or back.
     pub fn orient_proof(&self, geometry: &Geometry<N>, proof: Proof<N>) -> Proof<N> {
         let key = proof.key.map(|cell| self.orient_cell(geometry, cell));
         Proof { carrier: self.orient(geometry, proof.carrier), key, ..proof }
+    }
+
+    /// Takes a proof from the key's board to the real one.
+    pub fn real_proof(&self, patterns: &Patterns<N>, proof: Proof<N>) -> Proof<N> {
+        patterns.real_proof(&self.real, &self.filled, self.orient_proof(&patterns.geometry, proof))
     }
 
     /// The carrier on the real board of a proof on the key's.

@@ -2,21 +2,32 @@
 //!
 //! The network only chooses where to look. Every answer is a proof, whatever its weights.
 
+mod certify;
 mod estimate;
 mod findings;
 mod judge;
 mod key;
+mod link;
 mod node;
 mod run;
 mod shared;
+mod split;
+mod stored;
 mod table;
 mod worker;
 
+use std::sync::Arc;
+
 use crate::board::with_words;
-use crate::game::{Cell, Position, Size};
-use crate::net::Networks;
-use crate::search::{Job, Report};
+use crate::game::{Cell, Color, Position, Size};
+use crate::net::{Network, Networks};
+use crate::search::{Job, Report, SolverLink};
+use crate::store::{ByteReader, FormatError};
+use certify::Certifier;
+pub(crate) use certify::GoesOn;
+use link::Help;
 use run::Run;
+pub(crate) use split::{Route, Split};
 use table::Table;
 
 /// What a thread's lists of connections take where memory is short, and where it is not.
@@ -35,6 +46,8 @@ pub(crate) enum Wanted {
 pub(crate) struct Task<'a> {
     /// Unfinished.
     pub position: &'a Position,
+    /// Leads to the part of the position's [`Split`] to solve in its place, whose cells the report has.
+    pub route: &'a [u16],
     pub wanted: Wanted,
     /// The only moves to try: empty cells, and at least one.
     pub moves: Option<&'a [Cell]>,
@@ -61,11 +74,22 @@ pub(crate) struct Solver {
 struct State<const N: usize> {
     table: Table<N>,
     run: Option<Box<Run<N>>>,
+    help: Option<Box<Help<N>>>,
 }
 
 impl<const N: usize> State<N> {
     fn new() -> Self {
-        State { table: Table::new(), run: None }
+        State { table: Table::new(), run: None, help: None }
+    }
+
+    fn split(
+        &self,
+        task: &Task,
+        net: Arc<Network>,
+        shards: u64,
+        goes_on: &mut GoesOn,
+    ) -> Option<Split> {
+        split::split::<N>(task, net, shards, goes_on)
     }
 }
 
@@ -115,6 +139,74 @@ impl Solver {
     }
 
     pub fn begin(&mut self, task: &Task) {
+        let (threads, lists) = self.prepare(task);
+        let network = self.networks.for_size(task.position.size());
+        with_state!(&mut self.state, state => {
+            state.run = Some(Box::new(Run::new(task, &network, threads, lists)));
+        });
+    }
+
+    /// Begins to help a search of the task's position, through [`Solver::links`].
+    pub fn begin_helping(&mut self, task: &Task) {
+        let (threads, lists) = self.prepare(task);
+        let network = self.networks.for_size(task.position.size());
+        with_state!(&mut self.state, state => {
+            state.help = Some(Box::new(Help::new(task.position, network, threads, lists)));
+        });
+    }
+
+    /// One for each thread that fits, or none if it is not helping.
+    pub fn links(&mut self) -> Vec<Box<dyn SolverLink + '_>> {
+        with_state!(&mut self.state, State { table, help, .. } => {
+            help.as_mut().map(|help| help.links(table)).unwrap_or_default()
+        })
+    }
+
+    /// Adds its nodes and the line of its proof to the report of the search that it has helped.
+    pub fn add_to(&self, report: &mut Report) {
+        with_state!(&self.state, State { table, help, .. } => if let Some(help) = help {
+            report.nodes = help.nodes();
+            if let Some(best) = report.moves.first_mut().filter(|_| report.proven.is_some()) {
+                report.proof_line = help.proof_line(table, best.cell);
+                if report.proof_line.len() > best.pv.len() {
+                    (best.pv, best.pv_visits) = (report.proof_line.clone(), vec![best.visits]);
+                }
+            }
+        });
+    }
+
+    /// The certificate that `winner` wins the task's position, unless it is stopped.
+    pub fn certify(&mut self, task: &Task, winner: Color, goes_on: &mut GoesOn) -> Option<Vec<u8>> {
+        self.prepare(task);
+        let network = self.networks.for_size(task.position.size());
+        with_state!(&self.state, state => {
+            Certifier::run(task.position, winner, (&state.table, network), &mut |nodes| goes_on(nodes))
+        })
+    }
+
+    /// Enough parts for this many shards, unless it is stopped.
+    pub fn split(&mut self, task: &Task, shards: u64, goes_on: &mut GoesOn) -> Option<Split> {
+        self.prepare(task);
+        let network = self.networks.for_size(task.position.size());
+        with_state!(&self.state, state => state.split(task, network, shards, goes_on))
+    }
+
+    /// Gives what the table has for a board size, in batches for [`Solver::load`].
+    pub fn save<E>(
+        &self,
+        size: Size,
+        take: &mut dyn FnMut(&[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        with_state!(&self.state, state => state.table.save(size, take))
+    }
+
+    pub fn load(&mut self, task: &Task, batch: ByteReader) -> Result<(), FormatError> {
+        self.prepare(task);
+        with_state!(&self.state, state => state.table.load(task.position.size(), batch))
+    }
+
+    /// Readies the table. Returns the threads that fit, and what the lists of each may take.
+    fn prepare(&mut self, task: &Task) -> (usize, usize) {
         let size = task.position.size();
         if self.words != words_for(size) {
             self.words = words_for(size);
@@ -130,27 +222,27 @@ impl Solver {
         let fixed = fixed_bytes(size);
         let threads = (task.scratch_bytes / (fixed + LEAST_LIST_BYTES)).clamp(1, task.threads);
         let lists = (task.scratch_bytes / threads).saturating_sub(fixed);
-        let lists = lists.clamp(LEAST_LIST_BYTES, MOST_LIST_BYTES);
-        with_state!(&mut self.state, state => {
-            state.run = Some(Box::new(Run::new(task, &self.networks.for_size(size), threads, lists)));
-        });
+        (threads, lists.clamp(LEAST_LIST_BYTES, MOST_LIST_BYTES))
     }
 
     /// The jobs of this round, which may run side by side while the standing is read.
     pub fn jobs(&mut self) -> (Standing<'_>, Vec<Job<'_>>) {
-        with_state!(&mut self.state, State { table, run } => run.as_mut().expect(BEGUN).jobs(table))
+        with_state!(&mut self.state, State { table, run, .. } => run.as_mut().expect(BEGUN).jobs(table))
     }
 
     /// Returns whether another round is needed.
     pub fn end_round(&mut self) -> bool {
-        with_state!(&mut self.state, State { table, run } => {
+        with_state!(&mut self.state, State { table, run, .. } => {
             run.as_mut().expect(BEGUN).end_round(table)
         })
     }
 
     /// Reports on the solve, if one is under way, and frees its scratch space.
     pub fn finish(&mut self) -> Option<Report> {
-        with_state!(&mut self.state, State { table, run } => Some(run.take()?.report(table)))
+        with_state!(&mut self.state, State { table, run, help } => {
+            *help = None;
+            Some(run.take()?.report(table))
+        })
     }
 }
 

@@ -4,7 +4,7 @@
 //! of its refutation, and a node is lost as soon as those carriers share no move.
 
 use super::estimate::{Numbers, Ranking};
-use super::judge::Judge;
+use super::judge::{Judge, short};
 use super::key::Reduced;
 use super::table::{Entry, Open, State};
 use crate::board::Bits;
@@ -12,6 +12,18 @@ use crate::knowledge::{Contest, Effort, Patterns, Proof, Threats};
 
 /// With fewer moves than this in focus, the moves are ranked again.
 const LEAST_FOCUS: usize = 2;
+
+/// The network's log odds beyond which the likely loser's connections are not worth a search.
+const SURELY_WON: f32 = 1.5;
+const SURELY_LOST: f32 = -1.0;
+
+/// What is expected of a node, for its mover, before the network sees it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outlook {
+    Won,
+    Lost,
+    Unsure,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Child<const N: usize> {
@@ -45,22 +57,48 @@ impl<const N: usize> Node<N> {
 
     /// Examines and ranks the moves. Returns a proof if that settles the node.
     ///
-    /// The search is thorough if the mover seems lost, and in any case if it is not the first.
+    /// The likely winner's connections come first, and often spare the network its work. The likely
+    /// loser's are left out where the network agrees, until the node is expanded again.
     pub fn expand(
         &mut self,
         judge: &mut Judge<N>,
         effort: Effort,
-        is_first: bool,
+        outlook: Outlook,
     ) -> Option<Proof<N>> {
-        let odds = judge.odds(&self.position.key);
-        self.is_thorough = odds < 0.0 || !is_first;
-        let proof = judge.examine(&self.position.key, &mut self.contest, self.is_thorough, effort);
-        let proof = proof.or_else(|| self.narrow(judge, effort));
-        if proof.is_none() {
-            self.ranking = Ranking::new(odds, judge.scores(self.moves), self.moves);
-            self.focus(&judge.prover.patterns);
+        self.examine(judge, effort, outlook).err()
+    }
+
+    fn examine(
+        &mut self,
+        judge: &mut Judge<N>,
+        effort: Effort,
+        outlook: Outlook,
+    ) -> Result<(), Proof<N>> {
+        let (board, unless) =
+            (self.position.key, |proof: Option<Proof<N>>| proof.map_or(Ok(()), Err));
+        self.is_thorough = outlook != Outlook::Won;
+        if self.is_thorough {
+            unless(judge.find_threats(&board, &mut self.contest, effort))?;
+            unless(self.narrow(judge, effort))?;
+        } else {
+            unless(judge.find_win(&board, effort))?;
         }
-        proof
+        judge.measure(true);
+
+        let odds = judge.odds(&board);
+        if outlook == Outlook::Won && odds < SURELY_WON {
+            self.is_thorough = odds < 0.0;
+            let span = if self.is_thorough { effort } else { short(effort) };
+            unless(judge.find_threats(&board, &mut self.contest, span))?;
+            unless(self.narrow(judge, effort))?;
+            judge.measure(false);
+        } else if outlook == Outlook::Unsure || outlook == Outlook::Lost && odds > SURELY_LOST {
+            unless(judge.find_win(&board, effort))?;
+            judge.measure(false);
+        }
+        self.ranking = Ranking::new(odds, judge.scores(self.moves), self.moves);
+        self.focus(&judge.prover.patterns);
+        Ok(())
     }
 
     /// Goes on from where the table says that the search left off.

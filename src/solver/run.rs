@@ -1,12 +1,13 @@
 //! One solve, in rounds: each proves the root or the position after one of its moves.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::findings::Findings;
 use super::judge::long_effort;
 use super::key::Reduced;
 use super::shared::{Counters, Shared};
+use super::split::follow;
 use super::table::Table;
 use super::worker::Worker;
 use super::{Standing, Task, Wanted};
@@ -20,6 +21,7 @@ pub(super) struct Run<const N: usize> {
     wanted: Wanted,
     network: Arc<Network>,
     counters: Counters,
+    is_done: AtomicBool,
     workers: Vec<Worker<N>>,
     /// What each worker's lists of connections may take.
     list_bytes: usize,
@@ -32,17 +34,20 @@ pub(super) struct Run<const N: usize> {
 impl<const N: usize> Run<N> {
     pub fn new(task: &Task, network: &Arc<Network>, threads: usize, list_bytes: usize) -> Self {
         let size = task.position.size();
-        let (geometry, board) = (Geometry::new(size), Board::from_position(task.position));
+        let patterns = Patterns::new(Geometry::new(size));
+        let board = follow(&patterns, Board::from_position(task.position), task.route);
+        let geometry = &patterns.geometry;
         let listed = task.moves.map(|cells| cells.iter().map(|&cell| size.index(cell)).collect());
-        let allowed = listed.unwrap_or(board.empty(&geometry));
-        let workers = (0..threads).map(|_| Worker::new(&geometry, network.clone())).collect();
-        let findings = Findings::new(Patterns::new(geometry), board, allowed);
+        let allowed = listed.unwrap_or(board.empty(geometry));
+        let workers = (0..threads).map(|_| Worker::new(geometry, network.clone())).collect();
+        let findings = Findings::new(patterns, board, allowed);
         let mut run = Run {
             target: (findings.root, None),
             findings,
             wanted: task.wanted,
             network: network.clone(),
             counters: Counters::new(task.most_nodes),
+            is_done: AtomicBool::new(false),
             workers,
             list_bytes,
             waiting: Vec::new(),
@@ -57,12 +62,18 @@ impl<const N: usize> Run<N> {
     }
 
     pub fn jobs<'a>(&'a mut self, table: &'a Table<N>) -> (Standing<'a>, Vec<Job<'a>>) {
-        let Run { findings, counters, workers, list_bytes, .. } = self;
-        let (findings, counters, bytes) = (&*findings, &*counters, *list_bytes);
+        let Run { findings, counters, is_done, workers, list_bytes, .. } = self;
+        let (findings, counters, is_done, bytes) = (&*findings, &*counters, &*is_done, *list_bytes);
         let size = findings.patterns.geometry.size;
         let jobs = workers.iter_mut().map(|worker| -> Job {
             Box::new(move |stop| {
-                worker.advance(Shared { table, size, counters, effort: long_effort(bytes, stop) })
+                worker.advance(Shared {
+                    table,
+                    size,
+                    counters,
+                    is_done,
+                    effort: long_effort(bytes, stop),
+                })
             })
         });
         (Box::new(|| findings.report(table, counters.nodes.load(Relaxed))), jobs.collect())
@@ -88,8 +99,7 @@ impl<const N: usize> Run<N> {
     fn settle_root(&mut self, table: &Table<N>, proof: Proof<N>) {
         let findings = &mut self.findings;
         let (root, geometry) = (findings.root, &findings.patterns.geometry);
-        let proof = root.orient_proof(geometry, proof);
-        let proof = findings.patterns.real_proof(&root.real, &root.filled, proof);
+        let proof = root.real_proof(&findings.patterns, proof);
         let best = proof.winning_move(geometry, &root.real);
         findings.line = findings.principal_variation(table, root, best);
         (findings.winner, findings.won) = (Some(proof.winner), best.into_iter().collect());
@@ -144,7 +154,7 @@ impl<const N: usize> Run<N> {
 
     fn aim(&mut self, position: Reduced<N>, cell: Option<usize>) {
         self.target = (position, cell);
-        *self.counters.is_done.get_mut() = false;
+        *self.is_done.get_mut() = false;
         let is_alone = self.workers.len() == 1;
         self.workers.iter_mut().for_each(|worker| worker.begin(position, is_alone));
     }

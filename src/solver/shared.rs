@@ -11,8 +11,6 @@ use crate::knowledge::Effort;
 pub(super) struct Counters {
     pub nodes: AtomicU64,
     most_nodes: Option<u64>,
-    /// Set when a thread has solved the root.
-    pub is_done: AtomicBool,
     /// How many threads are at or below a position, by its hash.
     visitors: Vec<AtomicU8>,
 }
@@ -20,7 +18,7 @@ pub(super) struct Counters {
 impl Counters {
     pub fn new(most_nodes: Option<u64>) -> Counters {
         let visitors = (0..1 << 14).map(|_| AtomicU8::new(0)).collect();
-        Counters { nodes: 0.into(), most_nodes, is_done: false.into(), visitors }
+        Counters { nodes: 0.into(), most_nodes, visitors }
     }
 }
 
@@ -30,6 +28,8 @@ pub(super) struct Shared<'a, const N: usize> {
     pub table: &'a Table<N>,
     pub size: Size,
     pub counters: &'a Counters,
+    /// Set when a thread has solved the root, or its time is up.
+    pub is_done: &'a AtomicBool,
     /// For the long search for connections.
     pub effort: Effort<'a>,
 }
@@ -44,8 +44,8 @@ impl<'a, const N: usize> Shared<'a, N> {
     }
 
     pub fn should_stop(self) -> bool {
-        let Counters { nodes, most_nodes, is_done, .. } = self.counters;
-        is_done.load(Relaxed)
+        let Counters { nodes, most_nodes, .. } = self.counters;
+        self.is_done.load(Relaxed)
             || self.effort.stop.load(Relaxed)
             || most_nodes.is_some_and(|most| nodes.load(Relaxed) >= most)
     }

@@ -144,6 +144,19 @@ impl<const N: usize> Table<N> {
         shard.insert(Slot { key: position.key, size, place: position.hash as u32, entry });
     }
 
+    pub fn try_for_each<E>(
+        &self,
+        size: Size,
+        mut visit: impl FnMut(&Board<N>, &Entry<N>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.shards.iter().try_for_each(|shard| {
+            let shard = shard.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut slots =
+                shard.buckets.iter().flatten().flatten().filter(|slot| slot.size == size);
+            slots.try_for_each(|slot| visit(&slot.key, &slot.entry))
+        })
+    }
+
     fn shard(&self, position: &Reduced<N>) -> MutexGuard<'_, Shard<N>> {
         let shard = &self.shards[(position.hash >> 32) as usize % SHARDS];
         shard.lock().unwrap_or_else(PoisonError::into_inner)

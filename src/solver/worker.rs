@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::estimate::Numbers;
 use super::judge::Judge;
 use super::key::Reduced;
-use super::node::{Child, Node};
+use super::node::{Child, Node, Outlook};
 use super::shared::Shared;
 use super::table::{Entry, State};
 use crate::board::{Bits, Geometry};
@@ -100,9 +100,14 @@ impl<const N: usize> Worker<N> {
             return Step::Worked;
         }
         if let Some(State::Solved { .. }) = self.root_state() {
-            shared.counters.is_done.store(true, Relaxed);
+            shared.is_done.store(true, Relaxed);
         }
         Step::Done
+    }
+
+    /// The nodes so far, and the work on their connections.
+    pub fn spent(&self) -> (i64, u64) {
+        (self.nodes, self.judge.work)
     }
 
     /// What this worker left the root with, once it is done.
@@ -168,7 +173,12 @@ impl<const N: usize> Worker<N> {
         } else {
             self.nodes += 1;
             shared.counters.nodes.fetch_add(1, Relaxed);
-            node.expand(&mut self.judge, shared.effort, true)
+            let outlook = match self.line.last() {
+                Some(parent) if parent.node.ranking.odds > 0.0 => Outlook::Lost,
+                Some(_) => Outlook::Won,
+                None => Outlook::Unsure,
+            };
+            node.expand(&mut self.judge, shared.effort, outlook)
         };
         self.line.push(Visit { node, limits, may_leave: open.is_none(), current: 0, work_offset });
         proof.and_then(|proof| self.leave(shared, Some(proof)))
@@ -194,7 +204,7 @@ impl<const N: usize> Worker<N> {
             if proof.is_some() || (node.keeps_focus() && (node.is_thorough || !is_costly)) {
                 break;
             }
-            proof = node.expand(judge, shared.effort, false);
+            proof = node.expand(judge, shared.effort, Outlook::Unsure);
         }
         proof
     }

@@ -2,7 +2,7 @@
 //! power cut costs at most the records that were being written.
 
 use std::fs::{File, TryLockError};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::{ByteReader, FileError, Format, FormatError};
@@ -27,11 +27,11 @@ impl Log {
         let mut file =
             File::options().read(true).append(true).create(true).open(path).map_err(failed())?;
         if !file.metadata().map_err(failed())?.is_file() {
-            return Err(failed()(std::io::Error::other("it is not a plain file")));
+            return Err(failed()(io::Error::other("it is not a plain file")));
         }
         // Some network file systems cannot lock, which is no reason to stop.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(failed()(std::io::Error::other("another process is writing it")));
+            return Err(failed()(io::Error::other("another process is writing it")));
         }
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).map_err(failed())?;
@@ -62,6 +62,26 @@ impl Log {
 }
 
 impl Format {
+    /// Reads a file that is written whole and may be too large to hold: records of up to 1 MiB, and
+    /// then an empty one.
+    pub fn read_stream(&self, mut source: impl Read, take: &mut Take) -> io::Result<()> {
+        let mut next = |count: u32| {
+            let mut bytes = Vec::new();
+            source.by_ref().take(count.min(1 << 20).into()).read_to_end(&mut bytes).map(|_| bytes)
+        };
+        self.open(&next(12)?).map_err(io::Error::other)?;
+        loop {
+            let mut framed = next(12)?;
+            framed.extend(next(
+                framed.first_chunk().map_or(0, |&length| u32::from_le_bytes(length)),
+            )?);
+            match next_record(&mut ByteReader(&framed)).map_err(io::Error::other)? {
+                ByteReader([]) => return Ok(()),
+                record => take(record).map_err(io::Error::other)?,
+            }
+        }
+    }
+
     /// Returns the length of the whole part: a torn end is left out.
     pub fn read_log(&self, bytes: &[u8], take: &mut Take) -> Result<usize, FormatError> {
         let written = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);

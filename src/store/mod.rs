@@ -9,9 +9,7 @@ mod whole;
 
 pub(crate) use binary::{ByteReader, Format, FormatError};
 pub(crate) use file::{FileError, read_at_most};
-pub(crate) use log::Log;
-#[cfg(any(fuzzing, test))]
-pub(crate) use log::frame;
+pub(crate) use log::{Log, frame};
 pub(crate) use shard::Shard;
 #[cfg(feature = "cli")]
-pub(crate) use whole::{check_writable, is_one_file, is_part_file, write_whole};
+pub(crate) use whole::{check_writable, is_one_file, is_part_file, write_whole, write_whole_with};

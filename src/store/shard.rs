@@ -11,6 +11,10 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Shard = Shard { number: 1, count: 1 };
 
+    pub fn number(self) -> u64 {
+        self.number
+    }
+
     pub fn count(self) -> u64 {
         self.count
     }

@@ -12,11 +12,19 @@ const PART: [&str; 2] = [".hein-", ".part"];
 
 /// Writes a hidden file beside `path` and renames it, so that no reader sees a part of it.
 pub(crate) fn write_whole(path: &Path, contents: &[u8]) -> Result<(), FileError> {
+    write_whole_with(path, |file| file.write_all(contents))
+}
+
+/// Like [`write_whole`], for contents that `fill` writes piece by piece.
+pub(crate) fn write_whole_with(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<(), FileError> {
     let write = || {
         let Some((mut part, target)) = begin(path)? else {
-            return std::fs::write(path, contents);
+            return fill(&mut File::create(path)?);
         };
-        part.as_file_mut().write_all(contents)?;
+        fill(part.as_file_mut())?;
         part.as_file().sync_data()?;
         part.persist(target).map(drop).map_err(|failure| failure.error)
     };

@@ -75,6 +75,8 @@ fn every_proof_agrees_with_brute_force() {
         "examine_visits=1 threads=4",
         "examine_visits=3 connection_budget=30 evaluator=playout",
         "knowledge=0 threads=8 memory=1",
+        "knowledge=0 threads=16 memory=128",
+        "examine_visits=2 connection_budget=30 threads=16 memory=128",
     ];
     for settings in kinds {
         let mut engine = quick_engine(&format!("visits=100000 {settings}"));

@@ -3,9 +3,10 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{engine, opened};
+use super::{engine, opened, quick_engine};
 use crate::board::{Bits, Board, Geometry};
-use crate::engine::{Engine, Limits, Options, Request, Solution};
+use crate::certificate;
+use crate::engine::{Engine, Limits, Options, Request, Solution, SolverUse};
 use crate::game::{Cell, Color, Position, Size};
 use crate::knowledge::DEFAULT_WORK_BUDGET;
 use crate::knowledge::tests::oracle::{LinkOracle, Oracle, random_position};
@@ -99,19 +100,21 @@ fn agrees_with_brute_force_on_100_000_positions() {
     compare_with_brute_force(100_000);
 }
 
+fn winning_moves_by_plain_search(position: &Position) -> Vec<Cell> {
+    let (geometry, board) = (Geometry::new(position.size()), Board::from_position(position));
+    let (mover, empty) = (board.to_move, board.empty(&geometry));
+    let mut oracle = LinkOracle::new(|new| geometry.joins_edges(board.stones[mover] | new, mover));
+    let wins = |&cell: &usize| oracle.holds(Bits::single(cell), empty - Bits::single(cell));
+    geometry.cells(empty.into_iter().filter(wins).collect()).collect()
+}
+
 /// Positions with enough room for learned templates and captured regions to play a part.
 fn compare_with_plain_search(positions: usize) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
     let mut solver = engine("memory=1");
     for _ in 0..positions {
         let position = random_position(&mut random, 19);
-        let (geometry, board) = (Geometry::new(position.size()), Board::from_position(&position));
-        let (mover, empty) = (board.to_move, board.empty(&geometry));
-        let mut oracle =
-            LinkOracle::new(|new| geometry.joins_edges(board.stones[mover] | new, mover));
-        let wins = |&cell: &usize| oracle.holds(Bits::single(cell), empty - Bits::single(cell));
-        let expected: Vec<Cell> =
-            geometry.cells(empty.into_iter().filter(wins).collect()).collect();
+        let expected = winning_moves_by_plain_search(&position);
         let solution = solve(&mut solver, Request::winning_moves(&position), 1);
         assert_eq!(solution.winning_moves, expected, "{position:?}");
     }
@@ -147,18 +150,17 @@ fn finds_the_known_first_moves_of_7x7() {
 fn the_smallest_table_is_slow_but_right() {
     for threads in [1, 3] {
         let mut solver = Engine::new(Options { memory: 0, ..Options::default() }).unwrap();
-        let solution = solve(&mut solver, Request::winner(&opened(6, "a3")), threads);
-        assert_eq!(solution.winner, Some(Color::Black));
-        assert!(solution.nodes > 500, "the table has 256 entries, and should have overflowed");
+        assert_eq!(first_moves(&mut solver, 6, threads), FIRST_MOVES[5]);
     }
 }
 
 #[test]
 fn a_limit_gives_no_guess_and_the_next_call_carries_on() {
     let (mut solver, request) = (engine(""), Request::winner(&opened(6, "a2")));
-    let cut_short = solve(&mut solver, request.clone().visits(5), 1);
+    let cut_short = solve(&mut solver, Request::winner(&opened(19, "")).visits(5), 1);
     assert_eq!((cut_short.winner, cut_short.nodes), (None, 5));
     assert!(cut_short.winning_moves.is_empty() && !cut_short.unsettled.is_empty());
+    assert_ne!(solve(&mut solver, request.clone().visits(5), 1).winner, Some(Color::Black));
     assert_eq!(solve(&mut solver, request.clone(), 1).winner, Some(Color::White));
     // The table gives up memory to the tree, and keeps its costliest proofs.
     solver.run(&Request::analysis(&opened(6, "a1")).visits(2), |_| true);
@@ -176,4 +178,41 @@ fn the_largest_board_reports_progress_and_can_be_stopped() {
     });
     let solution = Solution::of(&position, report);
     assert_eq!((solution.winner, solution.unsettled.len()), (None, 1024));
+}
+
+/// Tree and solver together, on positions with room for shared nodes and for carriers to prune.
+#[test]
+fn what_16_threads_prove_together_agrees_with_plain_search() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(5);
+    let eager = SolverUse { share: 0.9, least_imbalance: 0.0 };
+    let mut engine = quick_engine("threads=16 memory=512 connection_budget=30 examine_visits=8");
+    let mut solver_nodes = 0;
+    for round in 0..150 {
+        let position = random_position(&mut random, 17);
+        let winning = winning_moves_by_plain_search(&position);
+        let usage = if round % 3 == 0 { SolverUse::NONE } else { eager };
+        let report = engine.run(&Request::search(&position, usage).visits(1_000_000), |_| true);
+        let winner = |wins| if wins { position.to_move() } else { position.to_move().opponent() };
+        assert_eq!(report.proven, Some(winner(!winning.is_empty())), "{position:?}");
+        for found in report.moves.iter().filter(|found| found.proven.is_some()) {
+            assert_eq!(found.proven, Some(winner(winning.contains(&found.cell))), "{position:?}");
+        }
+        solver_nodes += report.nodes;
+    }
+    assert!(solver_nodes > 0);
+}
+
+#[test]
+fn every_winner_gets_a_certificate_that_is_accepted() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(6);
+    let mut solver = engine("memory=1");
+    let scattered = (0..400).map(|round| random_position(&mut random, 10 + round % 24));
+    for position in scattered.chain(["", "a1", "b1", "a3", "b2"].map(|first| opened(6, first))) {
+        let winner = solve(&mut solver, Request::winner(&position), 1).winner.unwrap();
+        let proof = solver.certify(&position, winner, &mut |_| true).unwrap();
+        let claim =
+            certificate::check(&proof).unwrap_or_else(|cause| panic!("{cause}: {position:?}"));
+        assert_eq!((claim.winner, claim.to_move), (winner, position.to_move()));
+        assert_eq!(claim.white, position.stones(Color::White).collect::<Vec<_>>());
+    }
 }

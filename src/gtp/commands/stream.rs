@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 use super::{Arguments, Reply, Session};
-use crate::engine::{MoveFilter, Request, SolverUse, read_switch};
+use crate::engine::{MoveFilter, Request, read_switch};
 use crate::game::{Cell, Color, Position};
 use crate::gtp::graphics::{Dialect, InfoLines, Ticker, kata_block};
 use crate::gtp::session::send;
@@ -32,7 +32,7 @@ pub(super) struct Stream {
 
 impl Stream {
     fn request(&self) -> anyhow::Result<Request> {
-        Ok(self.moves.applied_to(Request::search(&self.position, SolverUse::NONE).unlimited())?)
+        Ok(self.moves.applied_to(Request::analysis(&self.position).unlimited())?)
     }
 
     /// Takes the key that starts `words` with its values, and returns the words that are left.
@@ -132,7 +132,7 @@ impl Session {
 pub fn to_hexgui(session: &mut Session, arguments: Arguments) -> Reply {
     let position = session.position_for(arguments)?;
     let (request, notation) =
-        (Request::search(&position, SolverUse::NONE).unlimited(), session.notation_in(&position));
+        (Request::analysis(&position).unlimited(), session.notation_in(&position));
     session.stream(&request, Ticker::HEXGUI_INTERVAL, |report| kata_block(report, notation));
     Ok("Interrupted".to_owned())
 }

@@ -8,6 +8,7 @@ mod arena;
 mod circuit;
 mod rules;
 mod seed;
+mod trace;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -18,6 +19,7 @@ use crate::board::{Bits, Board};
 use crate::game::{ByColor, Color};
 use arena::{Arena, List};
 pub(crate) use circuit::Circuit;
+pub(super) use trace::{Found, Reason};
 
 /// The number of an end. The colour's edges are 0 and 1, groups follow, and empty cells come last.
 pub(super) type EndId = u16;
@@ -111,6 +113,7 @@ pub(crate) struct Connections<const N: usize> {
     matches: Vec<u32>,
     span: u16,
     work: u32,
+    trace: Option<Vec<(Found<N>, Reason<N>)>>,
 }
 
 impl<const N: usize> Connections<N> {
@@ -132,6 +135,7 @@ impl<const N: usize> Connections<N> {
             matches: Vec::new(),
             span: 0,
             work: 0,
+            trace: None,
         }
     }
 

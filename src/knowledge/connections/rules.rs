@@ -4,7 +4,9 @@
 //! one. That loses little, and keeps the lists short.
 
 use super::arena::List;
-use super::{ACROSS, ADJACENT, Connections, End, EndId, Link, Pair, Semi, UNRELATED};
+use super::{
+    ACROSS, ADJACENT, Connections, End, EndId, Found, Link, Pair, Reason, Semi, UNRELATED,
+};
 use crate::board::Bits;
 
 /// A pair with this many semis takes only those that shrink their intersection.
@@ -61,7 +63,7 @@ impl<const N: usize> Connections<N> {
     fn join(&mut self, middle: EndId, first: Link<N>, count: usize) {
         let End { vacancy: key_cell, cell: key, .. } = self.ends[usize::from(middle)];
         for place in 0..count {
-            let second = &self.links.items[self.matches[place] as usize];
+            let second = self.links.items[self.matches[place] as usize];
             let ends = [first.to, second.to];
             let mut carrier = first.carrier | second.carrier | key_cell;
             let mut shared = first.carrier & second.carrier;
@@ -75,10 +77,18 @@ impl<const N: usize> Connections<N> {
                 }
             }
             carrier -= self.vacancies(ends);
-            if middle < self.first_vacant {
-                self.add_full(ends, carrier);
+            let is_semi = middle >= self.first_vacant;
+            let is_new = if is_semi {
+                self.add_semi(ends, Semi { carrier, key })
             } else {
-                self.add_semi(ends, Semi { carrier, key });
+                self.add_full(ends, carrier)
+            };
+            if is_new {
+                self.note(|| {
+                    let links =
+                        [first, second].map(|it| Found::new([middle, it.to], it.carrier, false));
+                    (Found::new(ends, carrier, is_semi), Reason::And { middle, links })
+                });
             }
         }
     }
@@ -114,22 +124,27 @@ impl<const N: usize> Connections<N> {
         if !usable().fold(Self::EVERYTHING, |shared, carrier| shared & carrier).is_subset(excused) {
             return;
         }
-        let (mut shared, mut union) = (Self::EVERYTHING, Bits::EMPTY);
+        let (mut shared, mut union, mut cases) = (Self::EVERYTHING, Bits::EMPTY, Vec::new());
         for carrier in usable() {
             if !(shared - excused).is_subset(carrier) {
                 shared &= carrier;
                 union |= carrier;
+                cases.extend(self.trace.as_ref().map(|_| Found::new(ends, carrier, true)));
             }
         }
         for set in captures.into_iter().filter(|set| set.intersects(shared)) {
             union |= set;
         }
-        self.add_full(ends, union - self.vacancies(ends));
+        let carrier = union - self.vacancies(ends);
+        if self.add_full(ends, carrier) {
+            self.note(|| (Found::new(ends, carrier, false), Reason::Or(cases)));
+        }
     }
 
+    /// Returns whether it is kept, as does [`Connections::add_semi`].
     #[inline]
-    pub(super) fn add_full(&mut self, ends: [EndId; 2], carrier: Bits<N>) {
-        let Some(index) = self.pair_of(ends) else { return };
+    pub(super) fn add_full(&mut self, ends: [EndId; 2], carrier: Bits<N>) -> bool {
+        let Some(index) = self.pair_of(ends) else { return false };
         let pair = &mut self.pairs[usize::from(index)];
         let replaced = |full: &Bits<N>| carrier.is_subset(*full) & (carrier != *full);
         let replaces = self.fulls.get(pair.fulls).iter().fold(false, |any, c| any | replaced(c));
@@ -141,21 +156,22 @@ impl<const N: usize> Connections<N> {
                 self.links.retain(links, |link| (link.to != to) | !replaced(&link.carrier));
             }
         } else if pair.in_all_fulls.is_subset(carrier) {
-            return;
+            return false;
         }
         self.work += 4;
         pair.in_all_fulls &= carrier;
         self.fulls.push(&mut pair.fulls, carrier);
         self.and_queue.push((index, carrier));
+        true
     }
 
     #[inline]
-    pub(super) fn add_semi(&mut self, ends: [EndId; 2], semi: Semi<N>) {
-        let Some(index) = self.pair_of(ends) else { return };
+    pub(super) fn add_semi(&mut self, ends: [EndId; 2], semi: Semi<N>) -> bool {
+        let Some(index) = self.pair_of(ends) else { return false };
         let pair = &mut self.pairs[usize::from(index)];
         let carrier = semi.carrier;
         if pair.in_all_fulls.is_subset(carrier) {
-            return;
+            return false;
         }
         let (mut is_larger, mut is_smaller) = (false, false);
         for known in self.semis.get(pair.semis) {
@@ -164,12 +180,12 @@ impl<const N: usize> Connections<N> {
         }
         self.work += (pair.semis.len() / 4 + 1) as u32;
         if is_larger {
-            return;
+            return false;
         }
         if is_smaller {
             self.semis.retain(&mut pair.semis, |known| !carrier.is_subset(known.carrier));
         } else if pair.semis.len() >= MOST_SEMIS && pair.in_all_semis.is_subset(carrier) {
-            return;
+            return false;
         }
         self.semis.push(&mut pair.semis, semi);
         pair.in_all_semis &= carrier;
@@ -183,6 +199,7 @@ impl<const N: usize> Connections<N> {
                 self.or_queue.push(index);
             }
         }
+        true
     }
 
     #[inline]

@@ -1,6 +1,8 @@
 //! The start of a search: the ends, what they capture, which are adjacent, and the edge templates.
 
-use super::{ACROSS, ADJACENT, Connections, Effort, End, EndId, NO_END, Semi, UNRELATED};
+use super::{
+    ACROSS, ADJACENT, Connections, Effort, End, EndId, Found, NO_END, Reason, Semi, UNRELATED,
+};
 use crate::board::{Bits, Board, Geometry};
 use crate::game::Color;
 use crate::knowledge::learned::Anchor;
@@ -26,6 +28,7 @@ impl<const N: usize> Connections<N> {
         self.and_queue.clear();
         self.or_queue.clear();
         self.pairs.clear();
+        self.trace.iter_mut().for_each(Vec::clear);
         let vacant = self.number_ends(geometry, board, color, edges);
 
         let prospects = patterns.rings(board).prospects(color);
@@ -127,11 +130,11 @@ impl<const N: usize> Connections<N> {
         let placements =
             placements.unwrap_or_else(|| templates::placements(geometry, color, PICTURES));
         let is_edge = [0, 1].map(|edge| geometry.edges[color][edge].is_subset(edges[edge]));
-        for Placement { edge, stone, helpers, room } in &placements {
+        for placement @ Placement { edge, stone, helpers, room } in &placements {
             if room.is_subset(usable) & helpers.is_subset(board.stones[color]) & is_edge[*edge] {
-                let end = self.end_of_cell[*stone];
-                if end != NO_END {
-                    self.add_full([*edge as EndId, end], *room & empty);
+                let (ends, carrier) = ([*edge as EndId, self.end_of_cell[*stone]], *room & empty);
+                if ends[1] != NO_END && self.add_full(ends, carrier) {
+                    self.note(|| (Found::new(ends, carrier, false), Reason::Template(*placement)));
                 }
             }
         }
@@ -156,10 +159,15 @@ impl<const N: usize> Connections<N> {
             };
             let carrier = (template.cells & empty) - self.vacancies([x, y]);
             let mut keys = (missing & carrier).into_iter();
-            match (keys.next(), keys.next()) {
+            let key = keys.next();
+            let is_new = match (key, keys.next()) {
                 (None, _) => self.add_full([x, y], carrier),
                 (Some(key), None) => self.add_semi([x, y], Semi { carrier, key: key as u16 }),
-                _ => {}
+                _ => false,
+            };
+            if is_new {
+                let reason = Reason::Learned { template: *template, first_end: x };
+                self.note(|| (Found::new([x, y], carrier, key.is_some()), reason));
             }
         }
         self.learned = learned;

@@ -18,14 +18,18 @@ static NO_STOP: AtomicBool = AtomicBool::new(false);
 fn check_verdict(oracle: &mut Oracle, board: &Board<2>, verdict: Verdict<2>) -> bool {
     let mover = board.to_move;
     match verdict {
-        Verdict::Won { cell, plies } => {
+        Verdict::Won { cell, plies, carrier } => {
             let can_join = oracle.wins_within(board, mover, 1);
             board.empty(&oracle.geometry).contains(cell)
                 && oracle.wins_within(&board.after(cell), mover, plies - 1)
+                && oracle.carries(&board.after(cell), mover, carrier - Bits::single(cell))
                 && (plies == 1) == can_join
         }
-        Verdict::Lost { plies } => oracle.wins_within(board, mover.opponent(), plies),
-        Verdict::Open(moves) => {
+        Verdict::Lost { plies, carrier } => {
+            oracle.wins_within(board, mover.opponent(), plies)
+                && oracle.carries(board, mover.opponent(), carrier)
+        }
+        Verdict::Open { moves, .. } => {
             let winning = oracle.winning_moves(board);
             !moves.is_empty()
                 && moves.is_subset(board.empty(&oracle.geometry))
@@ -45,16 +49,16 @@ pub(crate) fn check_position(oracle: &mut Oracle, position: &Position, budget: u
         "{without_connections:?} without connections in {position:?}"
     );
     assert!(check_verdict(oracle, &board, examined), "{examined:?} in {position:?}");
-    if let Verdict::Open(moves) = examined {
+    if let Verdict::Open { moves, .. } = examined {
         assert!(
-            matches!(without_connections, Verdict::Open(all) if moves.is_subset(all)),
+            matches!(without_connections, Verdict::Open { moves: all, .. } if moves.is_subset(all)),
             "{position:?}"
         );
     }
     let quickest = knowledge.quickest_win(&board, budget, &NO_STOP);
     assert_eq!(quickest.is_some(), matches!(examined, Verdict::Won { .. }));
-    if let Some((cell, plies)) = quickest {
-        assert!(check_verdict(oracle, &board, Verdict::Won { cell, plies }), "{position:?}");
+    if let Some(verdict) = quickest {
+        assert!(check_verdict(oracle, &board, verdict), "{position:?}");
     }
     if let Err(proof) = knowledge.prove(&board, budget, &NO_STOP) {
         assert!(oracle.carries(&board, proof.winner, proof.carrier), "{proof:?} in {position:?}");
@@ -212,7 +216,9 @@ fn a_won_game_is_finished_without_dawdling() {
     let mut board = Board::from_position(&start);
     for _ in 0..4 {
         assert_eq!(board.winner(&geometry), None);
-        board.play(knowledge.quickest_win(&board, DEFAULT_WORK_BUDGET, &NO_STOP).unwrap().0);
+        let quickest = knowledge.quickest_win(&board, DEFAULT_WORK_BUDGET, &NO_STOP);
+        let Some(Verdict::Won { cell, .. }) = quickest else { panic!("{quickest:?}") };
+        board.play(cell);
         board.to_move = Color::Black;
     }
     assert_eq!(board.winner(&geometry), Some(Color::Black));
@@ -223,6 +229,6 @@ fn the_largest_board_keeps_to_its_budget() {
     let start = position("32", "p16 r12 e5", "q14 c20", Color::White);
     let mut knowledge = Knowledge::new(Geometry::<16>::new(start.size()));
     let verdict = knowledge.examine(&Board::from_position(&start), 5000, &NO_STOP);
-    assert!(matches!(verdict, Verdict::Open(_)));
+    assert!(matches!(verdict, Verdict::Open { .. }));
     assert!(knowledge.prover.connections.work() < 10_000);
 }
