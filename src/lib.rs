@@ -25,7 +25,7 @@
 // Much that only the program calls lies in the library's modules.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "service")]
 mod api;
 mod board;
 mod book;
@@ -44,9 +44,9 @@ mod gtp;
 mod knowledge;
 mod net;
 mod record;
-#[cfg(feature = "cli")]
+#[cfg(feature = "service")]
 mod render;
-#[cfg(feature = "cli")]
+#[cfg(feature = "service")]
 mod review;
 mod search;
 #[cfg(feature = "cli")]
@@ -55,9 +55,15 @@ mod solver;
 mod store;
 #[cfg(feature = "cli")]
 mod tournament;
+#[cfg(feature = "cli")]
+mod web;
 
+#[cfg(feature = "service")]
+pub use api::Service;
 #[cfg(feature = "cli")]
 pub use cli::run_command_line;
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use engine::HOST_CLOCK;
 pub use engine::{Analysis, Engine, EngineError, Options, Progress, Request, Solution};
 pub use game::{Cell, Color, Game, Move, Position, RuleError, Size};
 pub use record::{Record, RecordError, RecordReader};

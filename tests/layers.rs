@@ -18,7 +18,7 @@ const LAYERS: [&[&str]; 17] = [
     &["gtp"],
     &["review", "selfplay"],
     &["api"],
-    &["tournament"],
+    &["tournament", "web"],
     &["counters"],
     &["cli"],
 ];

@@ -7,9 +7,10 @@ use anyhow::{Context, bail, ensure};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::tree::record_of;
 use super::{Chosen, Place, only_game};
 use crate::game::Size;
-use crate::record::{Record, RecordReader};
+use crate::record::{Record, RecordError, RecordReader};
 
 pub(super) struct Fields(pub Map<String, Value>);
 
@@ -48,22 +49,39 @@ impl Fields {
     }
 
     pub fn chosen(&mut self) -> anyhow::Result<Chosen> {
-        let (text, size) = (self.take::<String>("record")?.unwrap_or_default(), self.size()?);
         let place = Place {
             moves: self.take("move")?,
             to_move: self.take("to_move")?,
             then: self.take("then")?,
         };
         let game: Option<NonZeroUsize> = self.take("game")?;
-        let (record, number) = if text.is_empty() {
-            let size = size.context("give a \"record\", or a \"size\" for an empty board")?;
-            only_game([Ok(Record::new(size))].into_iter(), game, "\"game\"")?
-        } else if self.switch("game_per_line")? {
-            only_game(RecordReader::new(text, size).with_game_per_line(), game, "\"game\"")?
-        } else {
-            only_game(RecordReader::new(text, size), game, "\"game\"")?
-        };
+        let (record, number) = only_game(self.games()?, game, "\"game\"")?;
         Chosen::new(record.context("the record")?, number, &place)
+    }
+
+    pub fn games(
+        &mut self,
+    ) -> anyhow::Result<Box<dyn Iterator<Item = Result<Record, RecordError>>>> {
+        if self.0.get("nodes").is_some_and(|nodes| !nodes.is_null()) {
+            return Ok(Box::new([Ok(self.tree()?)].into_iter()));
+        }
+        let text = match self.0.get("record") {
+            Some(Value::Array(_)) => self.need::<Vec<u8>>("record")?,
+            _ => self.take::<String>("record")?.unwrap_or_default().into_bytes(),
+        };
+        let size = self.size()?;
+        Ok(if text.is_empty() {
+            let size = size.context("give a \"record\", or a \"size\" for an empty board")?;
+            Box::new([Ok(Record::new(size))].into_iter())
+        } else if self.switch("game_per_line")? {
+            Box::new(RecordReader::new(text, size).with_game_per_line())
+        } else {
+            Box::new(RecordReader::new(text, size))
+        })
+    }
+
+    pub fn tree(&mut self) -> anyhow::Result<Record> {
+        record_of(Size::new(self.need("width")?, self.need("height")?)?, self.need("nodes")?)
     }
 
     /// Makes one field stand for another.

@@ -1,23 +1,23 @@
 //! What each request does. Nothing here knows of threads, lines or files.
 
 use std::num::NonZeroUsize;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use serde_json::{json, to_string};
 
 use super::fields::Fields;
 use super::knowledge::Known;
-use super::tree::{Tree, record_of};
+use super::tree::Tree;
 use super::{Analysed, Chosen, Reviewed, Shown, Solved};
 use crate::book::Book;
-use crate::engine::{Engine, Options, Progress, Request};
-use crate::game::Size;
+use crate::engine::{Engine, Options, Progress, Request, Stopwatch};
+use crate::game::Color;
 use crate::record::{read_cells, write_hexworld, write_move_list};
-use crate::review::{review_game, swap_map};
+use crate::review::{Review, Watch, review_game, swap_map};
 use crate::search::Report;
 
-const JOBS: &str = "show, analyze, review, solve, swap-map, move, book, knowledge, read-record, write-record and stop";
+const JOBS: &str = "show, analyze, review, solve, swap-map, move, book, knowledge, games, read-record, write-record and stop";
 const STOPPED: &str = "it was stopped before it was done";
 
 /// A result, as JSON.
@@ -56,7 +56,8 @@ impl Job {
             "show" => Job::Answered(show(given)?),
             "book" => Job::Answered(book_moves(given, book)?),
             "knowledge" => Job::Answered(to_string(&Known::of(given.chosen()?.game.position()))?),
-            "read-record" => Job::Answered(to_string(&Tree::of(&given.chosen()?.record))?),
+            "read-record" => Job::Answered(read_record(given)?),
+            "games" => Job::Answered(list_games(given)?),
             "write-record" => Job::Answered(write_record(given)?),
             _ => {
                 let mut options = base.clone();
@@ -78,7 +79,7 @@ impl Job {
 
 impl Search {
     pub fn run(self, engine: &mut Engine, client: &mut Client) -> Outcome {
-        for name in ["time", "visits", "level", "swap", "resign"] {
+        for name in ["time", "visits", "level", "swap", "resign", "seed"] {
             engine.set_option(name, &self.options.get(name).expect("it is an option"))?;
         }
         (self.work)(engine, client)
@@ -108,14 +109,35 @@ fn show(fields: &mut Fields) -> Outcome {
     Ok(json!({ "text": text }).to_string())
 }
 
+fn list_games(fields: &mut Fields) -> Outcome {
+    let games = fields.games()?.map(|game| match game {
+        Ok(record) => json!({
+            "black_player": record.player(Color::Black),
+            "white_player": record.player(Color::White),
+            "result": record.winner(),
+            "width": record.size().width(),
+            "height": record.size().height(),
+            "move_count": record.move_nodes().count(),
+        }),
+        Err(cause) => json!({ "error": cause.to_string() }),
+    });
+    Ok(json!({ "games": games.collect::<Vec<_>>() }).to_string())
+}
+
+fn read_record(fields: &mut Fields) -> Outcome {
+    let chosen = fields.chosen()?;
+    Ok(to_string(&Tree::of(&chosen.record, chosen.node))?)
+}
+
 fn write_record(fields: &mut Fields) -> Outcome {
-    let size = Size::new(fields.need("width")?, fields.need("height")?)?;
-    Ok(json!({ "text": record_of(size, fields.need("nodes")?)?.to_sgf() }).to_string())
+    Ok(json!({ "text": fields.tree()?.to_sgf() }).to_string())
 }
 
 fn book_moves(fields: &mut Fields, book: Option<&Book>) -> Outcome {
     let book = book.context("there is no book: start hein with --book FILE")?;
-    fields.0.entry("size").or_insert(book.size().to_string().into());
+    if !fields.0.contains_key("nodes") {
+        fields.0.entry("size").or_insert(book.size().to_string().into());
+    }
     let (chosen, swap_rule) = (fields.chosen()?, fields.switch("swap")?);
     let report = book.report(chosen.game.position()).context("the position is not in the book")?;
     Ok(to_string(&chosen.numbered(Analysed::of(&chosen.game, &report, swap_rule)))?)
@@ -124,12 +146,22 @@ fn book_moves(fields: &mut Fields, book: Option<&Book>) -> Outcome {
 /// Sends a search's reports at the interval that the request asks for.
 struct Stream {
     interval: Option<Duration>,
-    last: Option<Instant>,
+    last: Option<Stopwatch>,
 }
 
 impl Stream {
     fn of(fields: &mut Fields) -> anyhow::Result<Stream> {
         Ok(Stream { interval: fields.seconds("report_every")?, last: None })
+    }
+
+    /// Sends a report if one is due and there is one. Returns whether the client still waits.
+    fn send(&mut self, client: &Client, result: impl FnOnce() -> Option<String>) -> bool {
+        let waited = self.last.get_or_insert_with(Stopwatch::start).elapsed();
+        if let Some(result) = self.interval.is_some_and(|it| waited >= it).then(result).flatten() {
+            (client.report)(result);
+            self.last = None;
+        }
+        (client.is_waiting)()
     }
 
     fn watch(
@@ -138,15 +170,7 @@ impl Stream {
         progress: Option<&Progress>,
         write: impl FnOnce(Report, Duration) -> serde_json::Result<String>,
     ) -> bool {
-        let waited = self.last.get_or_insert_with(Instant::now).elapsed();
-        if let Some(progress) = progress.filter(|_| self.interval.is_some_and(|it| waited >= it))
-            && let Some(Ok(result)) =
-                progress.report().map(|report| write(report, progress.elapsed()))
-        {
-            (client.report)(result);
-            self.last = None;
-        }
-        (client.is_waiting)()
+        self.send(client, || write(progress?.report()?, progress?.elapsed()).ok())
     }
 }
 
@@ -186,9 +210,19 @@ fn review(fields: &mut Fields) -> anyhow::Result<Work> {
     fields.rename("to", "move")?;
     let chosen = fields.chosen()?;
     let terms = chosen.terms(fields.switch("swap")?, fields.take::<NonZeroUsize>("from")?)?;
+    let mut stream = Stream::of(fields)?;
     Ok(Box::new(move |engine, client| {
-        let goes_on = &mut |_, _| (client.is_waiting)();
-        let review = review_game(engine, &chosen.whole_game(), &terms, goes_on).context(STOPPED)?;
+        let write = |review: Review| {
+            serde_json::to_value(chosen.numbered(Reviewed::of(&chosen.record, &review)))
+        };
+        let watch: &mut Watch = &mut |progress, so_far| {
+            stream.send(client, || {
+                let mut result = write(so_far()).ok()?;
+                result["progress"] = progress.into();
+                Some(result.to_string())
+            })
+        };
+        let review = review_game(engine, &chosen.whole_game(), &terms, watch).context(STOPPED)?;
         Ok(to_string(&chosen.numbered(Reviewed::of(&chosen.record, &review)))?)
     }))
 }
@@ -203,6 +237,7 @@ fn first_moves(fields: &mut Fields) -> anyhow::Result<Work> {
 fn choose_move(fields: &mut Fields, options: &mut Options) -> anyhow::Result<Work> {
     let Chosen { game, .. } = fields.chosen()?;
     fields.word("level")?.map_or(Ok(()), |level| options.set("level", &level))?;
+    options.seed = fields.take("seed")?.unwrap_or(options.seed);
     options.swap = fields.take("swap")?.unwrap_or(options.swap);
     options.resign = fields.take("resign")?.unwrap_or(options.resign);
     Ok(Box::new(move |engine, client| {

@@ -1,12 +1,12 @@
 //! The JSON that a command and the request of its name have in common.
 
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::Serialize;
 
 use super::Chosen;
-use crate::engine::{Engine, Limits, Progress, Request, Solution};
+use crate::engine::{Engine, Limits, Progress, Request, Solution, Stopwatch};
 use crate::game::{Cell, Color, Game, Move, Position};
 use crate::record::Record;
 use crate::review::Review;
@@ -21,6 +21,8 @@ pub(crate) struct Shown<'a> {
     white: Vec<Cell>,
     to_move: Color,
     winner: Option<Color>,
+    /// Whether the swap rule would let the mover swap.
+    may_swap: bool,
     moves: Vec<Move>,
     black_player: Option<&'a str>,
     white_player: Option<&'a str>,
@@ -40,6 +42,7 @@ impl Shown<'_> {
             white: position.stones(Color::White).collect(),
             to_move: position.to_move(),
             winner: position.winner(),
+            may_swap: chosen.game.is_open_to_swap(),
             moves: chosen.game.moves().map(|(_, played)| played).collect(),
             black_player: record.player(Color::Black),
             white_player: record.player(Color::White),
@@ -103,7 +106,7 @@ impl Solved {
         all: bool,
         mut watch: impl FnMut(Option<&Progress>) -> bool,
     ) -> Solved {
-        let start = Instant::now();
+        let start = Stopwatch::start();
         let request =
             if all { Request::winning_moves(position) } else { Request::winner(position) };
         let mut report = engine.run(&request, |progress| watch(Some(progress)));

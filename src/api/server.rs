@@ -4,17 +4,16 @@ use std::io::{self, BufRead, Read, Write};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{anyhow, ensure};
 use serde_json::{Value, json};
 
 use super::fields::Fields;
 use super::jobs::{Client, Job, Outcome};
 use super::queue::{ENGINES, Queue, Stopped};
+use super::service::{MOST_REQUEST_BYTES, answer_line, identify, job_name};
 use crate::book::Book;
 use crate::engine::{Engine, Options};
 
-const VERSION: u64 = 1;
-const MOST_REQUEST_BYTES: usize = 1 << 20;
 /// Each engine after the first has one part in this many of its memory.
 const SPARE_MEMORY_SHARE: usize = 8;
 
@@ -85,20 +84,14 @@ impl<W: Write> Server<'_, W> {
     }
 
     fn identify(&self, line: &[u8]) -> anyhow::Result<(Value, Fields)> {
-        let fields =
-            serde_json::from_slice(line).context("a request is one JSON object on one line");
-        let mut fields = Fields(fields?);
-        let id: Value = fields.need("id")?;
-        ensure!(id.is_string() || id.is_number(), "an id is a string or a number");
+        let (id, fields) = identify(line)?;
         ensure!(!self.queue.holds(&id), "the id {id} is that of a request that is not done");
         Ok((id, fields))
     }
 
     /// The result, unless the request has joined the queue.
     fn accept(&self, id: &Value, mut fields: Fields) -> anyhow::Result<Option<String>> {
-        let version = fields.take("version")?.unwrap_or(VERSION);
-        ensure!(version == VERSION, "the request has version {version}; this reads {VERSION}");
-        let name: String = fields.need("do")?;
+        let name = job_name(&mut fields)?;
         if name == "stop" {
             let target = fields.need("target")?;
             fields.finish(&name)?;
@@ -123,7 +116,7 @@ impl<W: Write> Server<'_, W> {
                     && self.write_error.get().is_none()
                     && (self.has_reader)()
             };
-            let report = &|result| self.write(&ticket.id, false, "result", result);
+            let report = &|result| self.write(&ticket.id, false, Ok(result));
             let outcome = engine.take().map_or_else(|| self.spare_engine(), Ok).and_then(|ready| {
                 search.run(engine.insert(ready), &mut Client { is_waiting, report })
             });
@@ -140,14 +133,11 @@ impl<W: Write> Server<'_, W> {
     }
 
     fn answer(&self, id: &Value, outcome: Outcome) {
-        match outcome {
-            Ok(result) => self.write(id, true, "result", result),
-            Err(cause) => self.write(id, true, "error", json!(format!("{cause:#}")).to_string()),
-        }
+        self.write(id, true, outcome);
     }
 
-    fn write(&self, id: &Value, is_done: bool, field: &str, json: String) {
-        let line = format!("{{\"id\":{id},\"done\":{is_done},\"{field}\":{json}}}\n");
+    fn write(&self, id: &Value, is_done: bool, outcome: Outcome) {
+        let line = answer_line(id, is_done, outcome);
         let mut output = self.output.lock().expect("nothing panics under the lock");
         if let Err(error) = output.write_all(line.as_bytes()).and_then(|()| output.flush()) {
             _ = self.write_error.set(error);

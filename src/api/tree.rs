@@ -6,16 +6,21 @@ use anyhow::{Context, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Cell, Color, Move, Setup, Size, Step};
-use crate::record::{Node, Record};
+use crate::record::{Node, NodeId, Record};
 
 /// What other fields stand for, and what the writer adds itself.
 const RESERVED: [&str; 11] = ["B", "W", "AB", "AW", "AE", "PL", "SZ", "FF", "GM", "CA", "AP"];
 
 #[derive(Serialize)]
-pub(super) struct Tree {
+pub(crate) struct Tree {
     width: usize,
     height: usize,
     nodes: Vec<TreeNode>,
+    /// The index of the node whose position was asked for.
+    shown: usize,
+    /// The record's own for each node.
+    #[serde(skip)]
+    pub ids: Vec<NodeId>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -38,7 +43,8 @@ struct TreeSetup {
 }
 
 impl Tree {
-    pub fn of(record: &Record) -> Tree {
+    pub fn of(record: &Record, shown: NodeId) -> Tree {
+        let mut ids = Vec::new();
         let (mut nodes, mut waiting) = (Vec::new(), vec![(None, Record::ROOT)]);
         while let Some((parent, id)) = waiting.pop() {
             let index = Some(nodes.len());
@@ -56,8 +62,10 @@ impl Tree {
                 None => {}
             }
             nodes.push(node);
+            ids.push(id);
         }
-        Tree { width: record.size().width(), height: record.size().height(), nodes }
+        let shown = ids.iter().position(|&id| id == shown).unwrap_or(0);
+        Tree { width: record.size().width(), height: record.size().height(), nodes, shown, ids }
     }
 }
 

@@ -7,9 +7,11 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use super::graph::{Graph, Set};
+use super::reader::Reader;
 use super::rules::Fact;
-use super::{Fill, Rule};
+use super::{Fill, Refusal, Rule};
 use crate::game::{Color, Position, Size};
+use crate::store::ByteReader;
 
 struct Trial {
     graph: Graph<2>,
@@ -138,4 +140,44 @@ fn the_graph_agrees_with_the_rules_of_the_game() {
             assert_eq!(is_joined, position.winner() == Some(color), "{position:?}");
         }
     }
+}
+
+/// Whatever is accepted after a change must have true steps alone.
+#[test]
+fn a_changed_or_removed_step_is_refused_unless_it_still_follows() {
+    let sound = include_bytes!("../../tests/inputs/certificate/1.proof");
+    let (body, size) = (&sound[..sound.len() - 4], Size::square(4).unwrap());
+    let graph = || Graph::<2>::new(size, Color::White);
+    let mut trial =
+        Trial { graph: graph(), random: Random::seed_from_u64(0), known: HashMap::new() };
+    // Each fact, and where its step starts. The header and the position take 22 bytes.
+    let steps = |body: &[u8]| {
+        let mut reader = Reader { bytes: ByteReader(&body[22..]), graph: &graph() };
+        let (mut facts, mut starts) = (Vec::new(), vec![22]);
+        while !reader.bytes.0.is_empty() {
+            facts.push(reader.step(&facts).unwrap().0);
+            starts.push(body.len() - reader.bytes.0.len());
+        }
+        (facts, starts)
+    };
+    let (facts, starts) = steps(body);
+    let (mut changes, mut refusals) = (0, 0);
+    for (number, &[start, end]) in (1..).zip(starts.array_windows()) {
+        let flips = (8 * start..8 * end).map(|bit| {
+            let mut changed = body.to_vec();
+            changed[bit / 8] ^= 1 << (bit % 8);
+            changed
+        });
+        for changed in flips.chain([[&body[..start], &body[end..]].concat()]) {
+            changes += 1;
+            match super::check(&[&changed[..], &crc32fast::hash(&changed).to_le_bytes()].concat()) {
+                Ok(_) => assert!(steps(&changed).0.into_iter().all(|fact| trial.is_true(fact))),
+                Err(Refusal::Step { step, .. }) if step >= number.min(facts.len() - 1) => {
+                    refusals += 1
+                }
+                Err(other) => panic!("{other} after a change to step {number}"),
+            }
+        }
+    }
+    assert!(facts.len() > 10 && 10 * refusals > 9 * changes, "{refusals} of {changes}");
 }

@@ -23,6 +23,7 @@ mod selfplay;
 mod show;
 pub(crate) mod solve;
 mod swap_map;
+mod web;
 
 use std::process::ExitCode;
 
@@ -44,6 +45,7 @@ struct CommandLine {
 enum Command {
     Gtp(gtp::Args),
     Play(play::Args),
+    Web(web::Args),
     Show(show::Args),
     Analyze(analyze::Args),
     Review(review::Args),
@@ -78,6 +80,7 @@ fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Gtp(args) => gtp::run(args),
         Command::Play(args) => play::run(args),
+        Command::Web(args) => web::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Review(args) => review::run(args),
         Command::SwapMap(args) => swap_map::run(args),

@@ -10,12 +10,12 @@ use anyhow::{Context, anyhow, bail};
 use super::output::{print_error, usage_error};
 use crate::api::{Chosen, Place, only_game};
 use crate::game::{Color, Size};
-use crate::record::{Record, RecordError, RecordReader};
-use crate::store::{check_writable, is_one_file};
+use crate::record::{Record, RecordReader};
+use crate::store::{FileError, check_writable, is_one_file};
 
 #[derive(clap::Args)]
 pub struct RecordArgs {
-    /// An SGF file, - for stdin, a link, a HexWiki diagram, or a move list such as "a2 swap c3"
+    /// An SGF file or a folder of them, - for stdin, a link, a HexWiki diagram, or a move list such as "a2 swap c3"
     #[arg(value_name = "RECORD")]
     record: Option<OsString>,
 
@@ -44,7 +44,7 @@ pub struct RecordArgs {
     game_per_line: bool,
 }
 
-type Games = Box<dyn Iterator<Item = Result<Record, RecordError>>>;
+type Games = Box<dyn Iterator<Item = anyhow::Result<Record>>>;
 
 impl RecordArgs {
     /// Runs `action` on each chosen game. A game that is bad, or that `action` fails on, is
@@ -113,7 +113,10 @@ impl RecordArgs {
     /// Refuses an output file that is the input, by whatever name.
     pub fn check_output(&self, output: &Path) -> anyhow::Result<()> {
         let input = self.file().or(self.is_stdin().then_some(Path::new("/dev/stdin")));
-        let same = input.is_some_and(|input| is_one_file(input, output));
+        let is_in = |folder| {
+            sgf_files(folder).is_ok_and(|all| all.iter().any(|it| is_one_file(it, output)))
+        };
+        let same = input.is_some_and(|input| is_one_file(input, output) || is_in(input));
         if same && output.is_file() {
             bail!("{} is the input: write to another file", output.display());
         }
@@ -122,6 +125,10 @@ impl RecordArgs {
 
     pub fn is_given(&self) -> bool {
         self.record.is_some()
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.file().is_some_and(Path::is_dir)
     }
 
     pub fn is_stdin(&self) -> bool {
@@ -142,6 +149,7 @@ impl RecordArgs {
             (Some("-"), ..) => {
                 RecordReader::from_stream(io::stdin().lock(), self.size).context("stdin")?
             }
+            (_, Some(folder), _) if folder.is_dir() => return games_in(folder),
             (_, Some(path), _) => {
                 RecordReader::open(path, self.size).with_context(|| self.name(None))?
             }
@@ -158,22 +166,22 @@ impl RecordArgs {
             }
         };
         if self.game_per_line {
-            return Ok(Box::new(reader.with_game_per_line()));
+            return Ok(Box::new(reader.with_game_per_line().map(|record| Ok(record?))));
         }
         if reader.joins_lines() {
             log::warn!("the lines are read as one game; --game-per-line reads each as its own");
         }
-        Ok(Box::new(reader))
+        Ok(Box::new(reader.map(|record| Ok(record?))))
     }
 
     fn choose(
         &self,
-        record: Result<Record, RecordError>,
+        record: anyhow::Result<Record>,
         number: usize,
         one_of_many: bool,
     ) -> anyhow::Result<Chosen> {
         let place = Place { moves: self.moves, to_move: self.to_move, then: self.then.clone() };
-        let chosen = record.map_err(anyhow::Error::from).and_then(|record| {
+        let chosen = record.and_then(|record| {
             let mut chosen = Chosen::new(record, number, &place)?;
             chosen.one_of_many = one_of_many;
             Ok(chosen)
@@ -189,4 +197,31 @@ impl RecordArgs {
         };
         game.map_or_else(|| input.clone(), |number| format!("{input}, game {number}"))
     }
+}
+
+/// In the order of their names.
+fn sgf_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths =
+        folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| {
+        let ends_in = |ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
+        let is_hidden =
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+        (ends_in("sgf") || ends_in("hsgf")) && !is_hidden
+    });
+    paths.sort();
+    Ok(paths)
+}
+
+fn games_in(folder: &Path) -> anyhow::Result<Games> {
+    let paths = sgf_files(folder).map_err(FileError::on("read the folder", folder))?;
+    if paths.is_empty() {
+        bail!("{} is a folder with no SGF file", folder.display());
+    }
+    Ok(Box::new(paths.into_iter().flat_map(|path| {
+        let (reader, failure) = RecordReader::open(&path, None)
+            .map_or_else(|cause| (None, Some(Err(cause))), |it| (Some(it), None));
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        reader.into_iter().flatten().chain(failure).map(move |record| record.context(name.clone()))
+    })))
 }

@@ -1,10 +1,13 @@
 //! `hein review`.
 
+use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::ensure;
 
+use super::interrupt;
 use super::output::{closed_pipe, print_json, print_line, usage_error};
 use super::progress::job_bar;
 use super::record_args::RecordArgs;
@@ -15,22 +18,24 @@ use crate::engine::Engine;
 use crate::game::Color;
 use crate::record::Record;
 use crate::review::{
-    Review, ReviewedMove, annotated_record, percent, review_game, review_page, summary, verdict,
+    Review, ReviewedMove, Statistics, Watch, annotated_record, percent, review_game, summary,
+    turning_point,
 };
 use crate::store::{is_one_file, write_whole};
+use crate::web::ReviewFile;
 
 const SHOWN_PUNISHMENT: usize = 5;
 
 /// Judge every move of a game; with no limit given, in about 30 s
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  hein review game.sgf --html review.html\n  hein review export.hsgf --game 3 --sgf reviewed.sgf"
+    after_help = "Examples:\n  hein review game.sgf --html review.html\n  hein review export.hsgf --player NAME --summary --sgf reviewed.sgf\n  hein review match-folder"
 )]
 pub struct Args {
     #[command(flatten)]
     record: RecordArgs,
     /// Judge the moves from number N on
-    #[arg(long, value_name = "N", conflicts_with = "html")]
+    #[arg(long, value_name = "N")]
     from: Option<NonZeroUsize>,
     /// Judge the moves up to number N
     #[arg(long, value_name = "N", conflicts_with_all = ["moves", "then", "to_move"])]
@@ -38,7 +43,10 @@ pub struct Args {
     /// Review only this player's games
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
-    /// Write the review as one web page
+    /// Print results and accuracy over all the games, in place of each game's moves
+    #[arg(long)]
+    summary: bool,
+    /// Write the reviews as one web page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Write the games with comments and variations
@@ -64,58 +72,92 @@ pub fn run(mut args: Args) -> anyhow::Result<()> {
     }
     let mut engine = Engine::new(args.search.options()?)?;
     args.html.iter().chain(&args.sgf).try_for_each(|output| args.search.check_output(output))?;
-    let (mut any_is_wanted, mut collection) = (false, String::new());
-    let action = |chosen: Chosen| {
-        if args.player.as_ref().is_some_and(|name| !is_played_by(&chosen.record, name)) {
-            return Ok(());
+    args.record.check_outputs(&args.html.iter().chain(&args.sgf).cloned().collect::<Vec<_>>())?;
+    let (mut any_is_wanted, mut finished) = (false, Finished::default());
+    if args.summary {
+        interrupt::catch();
+    }
+    let outcome = args.record.for_each(|chosen| {
+        let colors = colors_of(&chosen.record, args.player.as_deref());
+        any_is_wanted |= !colors.is_empty();
+        if colors.is_empty() {
+            Ok(())
+        } else {
+            review(&args, &mut engine, &chosen, &colors, &mut finished)
         }
-        any_is_wanted = true;
-        review(&args, &mut engine, &chosen, &mut collection)
-    };
-    args.record.check_outputs(args.sgf.as_slice())?;
-    args.record.for_each_or_one(args.html.as_slice(), action)?;
-    if let Some(name) = &args.player {
+    });
+    if let Some(name) = args.player.as_ref().filter(|_| outcome.is_ok()) {
         ensure!(any_is_wanted, "no game has a player named {name:?}");
     }
-    Ok(())
+    match args.summary && any_is_wanted {
+        true if args.json => print_json(&finished.statistics)?,
+        true => print_line(&finished.statistics)?,
+        false => {}
+    }
+    outcome
 }
 
-fn is_played_by(record: &Record, name: &str) -> bool {
+/// What the games before have left.
+#[derive(Default)]
+struct Finished {
+    sgf: String,
+    page: ReviewFile,
+    statistics: Statistics,
+}
+
+/// The colours that a player had, or both if none is named.
+fn colors_of(record: &Record, name: Option<&str>) -> Vec<Color> {
     let plain = |name: &str| name.trim().to_lowercase();
-    Color::BOTH.iter().any(|&color| record.player(color).map(plain) == Some(plain(name)))
+    let is_wanted =
+        |&color: &Color| name.is_none() || record.player(color).map(plain) == name.map(plain);
+    Color::BOTH.into_iter().filter(is_wanted).collect()
 }
 
-/// `collection` has the reviewed SGF of the games before.
 fn review(
     args: &Args,
     engine: &mut Engine,
     chosen: &Chosen,
-    collection: &mut String,
+    colors: &[Color],
+    finished: &mut Finished,
 ) -> anyhow::Result<()> {
     let (game, terms) = (chosen.whole_game(), chosen.terms(args.swap, args.from)?);
     engine.check_book(game.position().size())?;
-    let writes_a_file = args.html.is_some() || args.sgf.is_some();
-    let review = review_game(engine, &game, &terms, &mut job_bar("moves", writes_a_file))
-        .ok_or_else(closed_pipe)?;
+    let bar =
+        job_bar(&format!("of game {}", chosen.number), args.html.is_some() || args.sgf.is_some());
+    let is_stopped = || interrupt::flag().load(Relaxed);
+    let watch: &mut Watch = &mut |done, _| bar((100.0 * done) as usize, 100) && !is_stopped();
+    let Some(review) = review_game(engine, &game, &terms, watch) else {
+        let interrupted = || io::Error::new(io::ErrorKind::Interrupted, "interrupted");
+        return Err(if is_stopped() { interrupted() } else { closed_pipe() }.into());
+    };
+    drop(bar);
+    // After each game, so that a stopped run keeps those that it finished.
     if let Some(path) = &args.html {
-        write_whole(path, review_page(&chosen.record, &review)?.as_bytes())?;
+        finished.page.add(&chosen.record, &review);
+        write_whole(path, finished.page.html().as_bytes())?;
     }
     if let Some(path) = &args.sgf {
-        *collection += &annotated_record(&chosen.record, &review)?.to_sgf();
-        // After each game, so that a stopped run keeps those that it finished.
-        write_whole(path, collection.as_bytes())?;
-    }
-    if args.json {
-        return Ok(print_json(&chosen.numbered(Reviewed::of(&chosen.record, &review)))?);
+        finished.sgf += &annotated_record(&chosen.record, &review)?.to_sgf();
+        write_whole(path, finished.sgf.as_bytes())?;
     }
     let names = players(&chosen.record).map(|names| names + "\n").unwrap_or_default();
-    Ok(print_line(chosen.headed(&(names + &text(&review))))?)
+    if args.summary {
+        finished.statistics.add(chosen.number, &chosen.record, &review, colors);
+    } else if args.json {
+        print_json(&chosen.numbered(Reviewed::of(&chosen.record, &review)))?;
+    } else if args.record.is_folder() && chosen.one_of_many {
+        print_line(chosen.headed(&(names + &turning_point(&review))))?;
+    } else {
+        print_line(chosen.headed(&(names + &text(&review))))?;
+    }
+    Ok(())
 }
 
 fn text(review: &Review) -> String {
     let rows: String = review.moves.iter().map(row).collect();
     let head = if rows.is_empty() { "" } else { "     move               Black  loss  better\n" };
-    format!("{head}{rows}{}", summary(review))
+    let caution = review.caution.map(|line| format!("\n{line}")).unwrap_or_default();
+    format!("{head}{rows}{}{caution}", summary(review))
 }
 
 fn row(judged: &ReviewedMove) -> String {
@@ -131,7 +173,7 @@ fn row(judged: &ReviewedMove) -> String {
         judged.number,
         judged.color.letter(),
         judged.played,
-        verdict(judged).unwrap_or_default()
+        judged.verdict.as_deref().unwrap_or_default()
     );
     let line = judged.punishment.iter().flat_map(|punishment| &punishment.pv);
     let line: String = line.take(SHOWN_PUNISHMENT).map(|played| format!(" {played}")).collect();

@@ -7,7 +7,7 @@ use super::progress::job_bar;
 use super::search_args::SearchArgs;
 use crate::engine::Engine;
 use crate::game::Size;
-use crate::review::{SwapMap, swap_map};
+use crate::review::swap_map;
 use crate::store::{check_writable, write_whole};
 
 /// Find the value of every first move; with no limit given, in about 30 s
@@ -40,5 +40,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.json {
         return Ok(print_json(&map)?);
     }
-    Ok(print_line(format!("{}\n\n{}", map.diagram().text(use_color()), SwapMap::LEGEND))?)
+    Ok(print_line(format!("{}\n\n{}", map.diagram().text(use_color()), map.legend()))?)
 }

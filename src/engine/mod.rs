@@ -37,6 +37,9 @@ pub(crate) use request::{Limits, MoveFilter};
 #[cfg(feature = "threads")]
 pub(crate) use runner::thread_pool;
 pub use solution::Solution;
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use stopwatch::HOST_CLOCK;
+pub(crate) use stopwatch::Stopwatch;
 
 use crate::book::Book;
 use crate::game::{Cell, Game, Move, Position, Size};

@@ -32,6 +32,8 @@ pub(crate) struct Session {
     pub(super) pending_id: Option<String>,
     /// The key of the position that the engine's last move left, which is the one to ponder.
     pub(super) after_own_move: Option<u64>,
+    /// The mover's, in the last choice of a move.
+    pub(super) last_win_rate: Option<f32>,
     pub(crate) has_quit: bool,
 }
 
@@ -63,6 +65,7 @@ impl Session {
             interrupted: Arc::default(),
             pending_id: None,
             after_own_move: None,
+            last_win_rate: None,
             has_quit: false,
         }
     }

@@ -8,5 +8,4 @@ mod tests;
 mod text;
 
 pub(crate) use diagram::Diagram;
-pub(crate) use svg::escape_markup;
 pub(crate) use text::printable;

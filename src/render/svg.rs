@@ -22,7 +22,7 @@ const LAST_MOVE: &str = "#e8590c";
 type Point = (f64, f64);
 
 /// Users' text, safe between tags and in a quoted attribute of SVG or HTML. Line ends stay.
-pub(crate) fn escape_markup(text: &str) -> String {
+fn escape_markup(text: &str) -> String {
     let lines: Vec<String> = text.split('\n').map(printable).collect();
     let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
     entities.iter().fold(lines.join("\n"), |text, &(from, to)| text.replace(from, to))

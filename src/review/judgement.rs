@@ -3,8 +3,9 @@
 
 use std::collections::HashMap;
 
-use super::{Budget, Progress, run_watched};
-use crate::engine::{Engine, Request, SolverUse};
+use super::comparison::Rival;
+use super::{Budget, run_watched};
+use crate::engine::{Engine, Limits, Request, SolverUse};
 use crate::game::{Cell, Color, Game, Move, Position, Step};
 use crate::search::Report;
 
@@ -12,11 +13,24 @@ use crate::search::Report;
 /// times the time, and most of it goes to the solver.
 const FRONTIER_WEIGHT: f64 = 4.0;
 const FRONTIER: SolverUse = SolverUse { share: 0.75, least_imbalance: 0.0 };
-const ELSEWHERE: SolverUse = SolverUse { share: 0.4, least_imbalance: 0.95 };
+pub(super) const ELSEWHERE: SolverUse = SolverUse { share: 0.4, least_imbalance: 0.95 };
 /// A solve on the way forward may take one part in this many of a review's default time.
 const FORWARD_SHARES: usize = 30;
 
-pub(super) type Judgements = HashMap<Position, Judgement>;
+/// The share of the default time that the first look at each position gets.
+pub(super) const FIRST_LOOK: f64 = 0.45;
+
+/// What the searches of a game have found so far.
+pub(super) struct Findings {
+    pub turns: Vec<Turn>,
+    pub judgements: HashMap<Position, Judgement>,
+    /// For each turn.
+    pub rivals: Vec<Option<Rival>>,
+    pub stretches: Vec<f32>,
+}
+
+/// Is told how far a review is, from 0 to 1. Once it answers false, the review gives up.
+pub(super) type Observer<'a> = dyn FnMut(&Findings, f64) -> bool + 'a;
 
 /// What is known of one position.
 #[derive(Clone)]
@@ -28,7 +42,7 @@ pub(super) struct Judgement {
 }
 
 impl Judgement {
-    fn of(report: &Report) -> Judgement {
+    pub fn of(report: &Report) -> Judgement {
         let best = report.moves.first();
         Judgement {
             black_win_rate: report.win_rate_of(Color::Black),
@@ -87,78 +101,79 @@ pub(super) fn turns_of(game: &Game) -> Vec<Turn> {
     turns
 }
 
-pub(super) fn judge(
-    engine: &mut Engine,
-    turns: &[Turn],
-    progress: &mut Progress,
-) -> Option<Judgements> {
-    let mut judgements = judge_backwards(engine, turns, progress)?;
-    if engine.options().solver_share > 0.0 {
-        carry_proofs_forward(engine, turns, &mut judgements, progress)?;
-    }
-    Some(judgements)
+/// An engine whose solver has no share in play reviews without it too.
+fn uses_solver(engine: &Engine) -> bool {
+    engine.options().solver_share > 0.0
 }
 
-fn judge_backwards(
-    engine: &mut Engine,
-    turns: &[Turn],
-    progress: &mut Progress,
-) -> Option<Judgements> {
-    let budget = Budget::new();
-    let mut judgements = Judgements::new();
-    let mut follows_proof = true;
-    for (index, turn) in turns.iter().enumerate().rev() {
-        for position in [&turn.after, &turn.before] {
-            if judgements.contains_key(position) {
-                continue;
+impl Findings {
+    pub fn search(
+        &self,
+        engine: &mut Engine,
+        (position, solver, limits): (&Position, SolverUse, Limits),
+        done: f64,
+        observer: &mut Observer,
+    ) -> Option<Report> {
+        let solver = if uses_solver(engine) { solver } else { SolverUse::NONE };
+        run_watched(engine, &Request::search(position, solver).within(limits), || {
+            observer(self, done)
+        })
+    }
+
+    pub fn judge_backwards(&mut self, engine: &mut Engine, observer: &mut Observer) -> Option<()> {
+        let (budget, count) = (Budget::new(FIRST_LOOK), self.turns.len());
+        let mut follows_proof = true;
+        for index in (0..count).rev() {
+            let Turn { before, after, played, .. } = &self.turns[index];
+            for (position, waiting) in [(after, index + 2), (before, index + 1)] {
+                if self.judgements.contains_key(position) {
+                    continue;
+                }
+                let (weight, solver) =
+                    if follows_proof { (FRONTIER_WEIGHT, FRONTIER) } else { (1.0, ELSEWHERE) };
+                let limits = budget.limits(engine.options(), weight, waiting);
+                let done = FIRST_LOOK * (count - 1 - index) as f64 / count as f64;
+                let report = self.search(engine, (position, solver, limits), done, observer)?;
+                follows_proof = report.proven.is_some();
+                self.judgements.insert(position.clone(), Judgement::of(&report));
+                if position == before {
+                    self.rivals[index] = Rival::of(&report, *played);
+                }
             }
-            let (weight, solver) =
-                if follows_proof { (FRONTIER_WEIGHT, FRONTIER) } else { (1.0, ELSEWHERE) };
-            let solver =
-                if engine.options().solver_share == 0.0 { SolverUse::NONE } else { solver };
-            let limits = budget.limits(
-                engine.options(),
-                weight,
-                index + 1 + usize::from(position == &turn.after),
-            );
-            let request = Request::search(position, solver).within(limits);
-            let report =
-                run_watched(engine, &request, || progress(turns.len() - 1 - index, turns.len()))?;
-            follows_proof = report.proven.is_some();
-            judgements.insert(position.clone(), Judgement::of(&report));
         }
+        Some(())
     }
-    Some(judgements)
-}
 
-/// A proof holds after every move of the loser's, and after the proof's own move. After another
-/// move of the winner's the solver tries again, with what its table has of the proof before.
-fn carry_proofs_forward(
-    engine: &mut Engine,
-    turns: &[Turn],
-    judgements: &mut Judgements,
-    progress: &mut Progress,
-) -> Option<()> {
-    let budget = Budget::new();
-    for turn in turns.iter().filter(|turn| !turn.played.is_swap()) {
-        let earlier = &judgements[&turn.before];
-        let Some(winner) = earlier.proven.filter(|_| judgements[&turn.after].proven.is_none())
-        else {
-            continue;
-        };
-        let follows = winner != turn.color || earlier.best == Some(turn.played);
-        let mut limits = budget.limits(engine.options(), 1.0, FORWARD_SHARES);
-        limits.visits = limits.visits.map(|visits| visits.saturating_mul(FRONTIER_WEIGHT as u64));
-        let request = Request::winner(&turn.after).within(limits);
-        let solved = run_watched(engine, &request, || progress(turns.len(), turns.len()))?;
-        let later = judgements.get_mut(&turn.after).expect("every position is judged");
-        let Some(winner) = solved.proven.or(follows.then_some(winner)) else { continue };
-        (later.proven, later.black_win_rate) = (Some(winner), f32::from(winner == Color::Black));
-        if winner == turn.after.to_move() {
-            // The search's move is only an estimate, and would now pass for a proven one.
-            later.pv = solved.proof_line;
-            later.best = later.pv.first().map(|&cell| cell.into());
+    /// A proof holds after every move of the loser's, and after the proof's own move. After another
+    /// move of the winner's the solver tries again, with what its table has of the proof before.
+    pub fn carry_proofs_forward(
+        &mut self,
+        engine: &mut Engine,
+        done: f64,
+        observer: &mut Observer,
+    ) -> Option<()> {
+        let budget = Budget::new(1.0);
+        for turn in self.turns.iter().filter(|turn| !turn.played.is_swap()) {
+            let earlier = &self.judgements[&turn.before];
+            let is_open = self.judgements[&turn.after].proven.is_none();
+            let Some(winner) = earlier.proven.filter(|_| is_open) else { continue };
+            let follows = winner != turn.color || earlier.best == Some(turn.played);
+            let mut limits = budget.limits(engine.options(), 1.0, FORWARD_SHARES);
+            limits.visits =
+                limits.visits.map(|visits| visits.saturating_mul(FRONTIER_WEIGHT as u64));
+            let request = Request::winner(&turn.after).within(limits);
+            let request = if uses_solver(engine) { request } else { request.visits(1) };
+            let solved = run_watched(engine, &request, || observer(self, done))?;
+            let later = self.judgements.get_mut(&turn.after).expect("every position is judged");
+            let Some(winner) = solved.proven.or(follows.then_some(winner)) else { continue };
+            (later.proven, later.black_win_rate) =
+                (Some(winner), f32::from(winner == Color::Black));
+            if winner == turn.after.to_move() {
+                // The search's move is only an estimate, and would now pass for a proven one.
+                later.pv = solved.proof_line;
+                later.best = later.pv.first().map(|&cell| cell.into());
+            }
         }
+        Some(())
     }
-    Some(())
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Budget, Progress, percent, run_watched};
+use super::{Budget, Progress, caution, percent, run_watched};
 use crate::engine::{Engine, Request, SolverUse};
 use crate::game::{Cell, Color, Position, Size};
 use crate::render::Diagram;
@@ -16,6 +16,8 @@ pub(crate) struct SwapMap {
     height: usize,
     /// In row order.
     moves: Vec<FirstMove>,
+    /// How far to trust the estimates, where the network is known to be weak.
+    pub caution: Option<&'static str>,
     #[serde(skip)]
     size: Size,
 }
@@ -40,7 +42,7 @@ pub(crate) fn swap_map(
         SolverUse { share: 0.4, least_imbalance: 0.98 }
     };
     // A half turn maps the first half of the cells onto the second.
-    let (budget, distinct) = (Budget::new(), size.area().div_ceil(2));
+    let (budget, distinct) = (Budget::new(1.0), size.area().div_ceil(2));
     let mut moves = Vec::new();
     for (done, cell) in size.cells().take(distinct).enumerate() {
         let limits = budget.limits(engine.options(), 1.0, distinct - done);
@@ -55,11 +57,16 @@ pub(crate) fn swap_map(
     for index in (0..size.area() - distinct).rev() {
         moves.push(FirstMove { cell: size.half_turn(moves[index].cell), ..moves[index] });
     }
-    Some(SwapMap { width: size.width(), height: size.height(), moves, size })
+    let caution = caution(size).filter(|_| moves.iter().any(|first| first.proven.is_none()));
+    Some(SwapMap { width: size.width(), height: size.height(), moves, caution, size })
 }
 
 impl SwapMap {
-    pub const LEGEND: &str = "Black's chance in percent after each first move, if White does not swap.\nW and L are proven wins and losses. White should swap above 50.";
+    const LEGEND: &str = "Black's chance in percent after each first move, if White does not swap.\nW and L are proven wins and losses. White should swap above 50.";
+
+    pub fn legend(&self) -> String {
+        self.caution.iter().fold(SwapMap::LEGEND.to_owned(), |legend, line| legend + "\n" + line)
+    }
 
     pub fn diagram(&self) -> Diagram {
         let mut diagram = Diagram::new(&Position::new(self.size));
@@ -73,7 +80,7 @@ impl SwapMap {
             diagram.heat.insert(first.cell, first.win_rate.into());
         }
         diagram.title = Some(format!("First moves on {}", self.size));
-        diagram.legend = Some(SwapMap::LEGEND.to_owned());
+        diagram.legend = Some(self.legend());
         diagram.scale = Some(["Black loses".to_owned(), "Black wins".to_owned()]);
         diagram
     }

@@ -1,7 +1,7 @@
 //! A review's findings in words, the same in the terminal, in SGF and on the page.
 
 use super::{Review, ReviewedMove};
-use crate::game::{Color, Move};
+use crate::game::{Color, Move, Size};
 
 /// An estimate never reads as 0% or 100%: those are for proofs.
 pub(crate) fn percent(rate: f32) -> String {
@@ -47,10 +47,39 @@ pub(crate) fn summary(review: &Review) -> String {
     format!("Mistakes{range}: {proven} proven, {} estimated. {proof}", all - proven)
 }
 
+/// Where the loser threw the game away.
+pub(crate) fn turning_point(review: &Review) -> String {
+    match review.moves.iter().find(|judged| Some(judged.number) == review.thrown_at) {
+        Some(ReviewedMove { number, color, played, verdict, .. }) => {
+            format!(
+                "Thrown at move {number}, {} {played}. {}",
+                color.title(),
+                verdict.as_deref().unwrap_or("")
+            )
+        }
+        None => "No one mistake lost the game.".to_owned(),
+    }
+}
+
+const CAUTIONS: [&str; 2] = [
+    "The network is unsure in the opening on this board, so trust its early estimates little.",
+    "The network is weak on boards this large, so its estimates are rough and miss much.",
+];
+
+/// How far to trust the estimates, where the network is known to be weak.
+pub(crate) fn caution(size: Size) -> Option<&'static str> {
+    match size.width().max(size.height()) {
+        ..=9 => None,
+        10..=13 => Some(CAUTIONS[0]),
+        _ => Some(CAUTIONS[1]),
+    }
+}
+
 pub(super) const SIGNATURE: &str = "Review by hein";
 
 pub(super) fn review_heading(review: &Review) -> String {
-    format!("{SIGNATURE}. {}", summary(review))
+    let caution = review.caution.map(|line| format!("\n{line}")).unwrap_or_default();
+    format!("{SIGNATURE}. {}{caution}", summary(review))
 }
 
 /// It lists the moves, so that a later review can tell whether the user has added any.
@@ -87,5 +116,6 @@ pub(super) fn is_own_line(line: &str) -> bool {
         });
         OWN_SENTENCES.contains(&shape.collect::<Vec<_>>().join(" ").as_str())
     };
-    line.strip_suffix('.').is_some_and(|line| line.split(". ").all(is_own))
+    CAUTIONS.contains(&line)
+        || line.strip_suffix('.').is_some_and(|line| line.split(". ").all(is_own))
 }

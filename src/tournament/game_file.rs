@@ -1,7 +1,7 @@
 //! A finished game as SGF. Standard properties serve viewers; the referee's own, which begin with
 //! `X`, give the game back exactly. docs/matches.md lists both.
 
-use super::played::Usage;
+use super::played::{Thought, Usage};
 use super::schedule::Schedule;
 use super::{Ending, Played, Settings};
 use crate::game::{ByColor, Color, Game, Move};
@@ -9,6 +9,8 @@ use crate::record::{Node, OPENING, Record, RecordReader};
 
 const ENDING: &str = "XE";
 const FAULT: &str = "XF";
+const SECONDS: &str = "XT";
+const WIN_RATE: &str = "XV";
 const USAGE: ByColor<&str> = ByColor(["XB", "XW"]);
 
 pub(super) fn write(settings: &Settings, played: &Played) -> String {
@@ -18,6 +20,11 @@ pub(super) fn write(settings: &Settings, played: &Played) -> String {
         game.play(game.position().to_move(), next).expect("the referee has checked each move");
     }
     let mut record = Record::from_game(&game);
+    let nodes: Vec<_> = record.move_nodes().skip(played.opening).collect();
+    for (id, Thought { seconds, win_rate }) in nodes.into_iter().zip(&played.thoughts) {
+        record.node_mut(id).set(SECONDS, seconds);
+        win_rate.iter().for_each(|rate| record.node_mut(id).set(WIN_RATE, rate));
+    }
     let root = record.root_mut();
     root.set("GN", format!("game {}", played.number));
     root.set("PB", &played.names[Color::Black]);
@@ -39,7 +46,7 @@ pub(super) fn write(settings: &Settings, played: &Played) -> String {
 
 fn result(winner: Color, ending: Ending) -> String {
     let how = match ending {
-        Ending::Connection => "",
+        Ending::Connection | Ending::Proof => "",
         Ending::Resignation => "Resign",
         Ending::Time => "Time",
         Ending::Illegal | Ending::Crash | Ending::Hang => "Forfeit",
@@ -56,7 +63,12 @@ pub(super) fn read(settings: &Settings, number: u64, bytes: &[u8]) -> Result<Pla
     let names = ByColor::from_fn(|color| settings.engines[engines[color]].name.clone());
     let moves: Vec<Move> =
         game.moves().map(|(_, played)| played).filter(|&played| played != Move::Resign).collect();
+    let thought = |node: &Node| {
+        let win_rate = node.get(WIN_RATE).and_then(|rate| rate.parse().ok());
+        Some(Thought { seconds: node.get(SECONDS)?.parse().ok()?, win_rate })
+    };
     let played = Played {
+        thoughts: record.move_nodes().filter_map(|id| thought(record.node(id))).collect(),
         number,
         names,
         ending: property(root, ENDING, |text| {

@@ -19,21 +19,24 @@ pub(crate) enum Ending {
     Crash,
     /// The loser did not answer within the timeout.
     Hang,
+    /// The referee saw a connection that the loser could not break.
+    Proof,
 }
 
 impl Ending {
-    pub const ALL: [Ending; 6] = [
+    pub const ALL: [Ending; 7] = [
         Ending::Connection,
         Ending::Resignation,
         Ending::Time,
         Ending::Illegal,
         Ending::Crash,
         Ending::Hang,
+        Ending::Proof,
     ];
 
     /// Whether the loser misbehaved, and must be restarted.
     pub fn is_fault(self) -> bool {
-        !matches!(self, Ending::Connection | Ending::Resignation)
+        !matches!(self, Ending::Connection | Ending::Resignation | Ending::Proof)
     }
 }
 
@@ -51,6 +54,13 @@ pub(super) struct Usage {
     pub longest: f64,
 }
 
+/// What an engine's move took, and its chance to win if it has said.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Thought {
+    pub seconds: f64,
+    pub win_rate: Option<f32>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Played {
     /// Its number in the schedule.
@@ -60,6 +70,8 @@ pub(crate) struct Played {
     pub(super) moves: Vec<Move>,
     /// How many of the moves were the opening.
     pub(super) opening: usize,
+    /// For the moves after the opening. Games of earlier releases have none.
+    pub(super) thoughts: Vec<Thought>,
     pub(super) winner: Color,
     pub ending: Ending,
     /// What the loser did wrong, as it continues a sentence that begins with its name.

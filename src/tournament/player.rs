@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::child::{Child, Reply, Silence, excerpt};
 use super::clock::Wording;
-use super::{Ending, Entrant, MatchError, Settings};
+use super::{Clock, Ending, Entrant, MatchError, Settings};
 use crate::game::{Cell, Color, Move};
 
 /// An engine has at least this long for each command of its start, whatever the timeout.
@@ -23,6 +23,7 @@ pub(super) struct Player<'a> {
     child: Child<'a>,
     pub name: &'a str,
     settings: &'a Settings,
+    clock: Option<Clock>,
     patience: Duration,
     /// Its answer to `list_commands`.
     listed: String,
@@ -47,6 +48,7 @@ impl<'a> Player<'a> {
             child,
             name: &entrant.name,
             settings,
+            clock: entrant.clock.or(settings.clock),
             patience: settings.patience().max(START_PATIENCE),
             listed: String::new(),
             refused: Vec::new(),
@@ -96,8 +98,7 @@ impl<'a> Player<'a> {
 
     pub fn new_game(&mut self) -> Result<(), Trouble> {
         self.clear_board()?;
-        let clock = self.settings.clock;
-        clock.map_or(Ok(()), |clock| self.offer("time_settings", clock.settings_commands()))
+        self.clock.map_or(Ok(()), |clock| self.offer("time_settings", clock.settings_commands()))
     }
 
     pub fn clear_board(&mut self) -> Result<(), Trouble> {
@@ -111,7 +112,7 @@ impl<'a> Player<'a> {
     /// Asks for a move. `times` holds what its earlier ones took, and gains what this one takes.
     pub fn choose(&mut self, color: Color, times: &mut Vec<Duration>) -> Result<Move, Trouble> {
         let (mut limit, mut overdue) = (self.patience, Ending::Hang);
-        if let Some(clock) = self.settings.clock {
+        if let Some(clock) = self.clock {
             let left = clock.left(times);
             self.offer("time_left", clock.left_commands(color, left))?;
             let allowed = Duration::from_secs_f64((left + self.settings.margin).max(0.0));
@@ -133,6 +134,14 @@ impl<'a> Player<'a> {
                 Trouble::Fault(Ending::Illegal, what)
             }),
         }
+    }
+
+    /// Its chance to win after its last move, if it tells.
+    pub fn win_rate(&mut self) -> Result<Option<f32>, Trouble> {
+        let reply = self.lists("last_win_rate").then(|| self.ask("last_win_rate")).transpose()?;
+        let rate =
+            reply.filter(|reply| reply.success).and_then(|reply| reply.text.trim().parse().ok());
+        Ok(rate.filter(|rate| (0.0..=1.0).contains(rate)))
     }
 
     fn lists(&self, command: &str) -> bool {

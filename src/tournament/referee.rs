@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::played::Usage;
+use super::played::{Thought, Usage};
 use super::player::{Player, Trouble};
 use super::{Ending, Played, Settings};
 use crate::game::{ByColor, Cell, Color, Game, Move};
+use crate::knowledge::winning_connection;
 
 /// Plays game `number` from a legal opening. Returns `None` if the match was stopped meanwhile.
 pub(super) fn play_game(
@@ -15,8 +16,13 @@ pub(super) fn play_game(
     players: ByColor<&mut Player<'_>>,
 ) -> Option<Played> {
     let names = ByColor::from_fn(|color| players[color].name.to_owned());
-    let mut referee =
-        Referee { settings, players, game: Game::new(settings.size), times: ByColor::default() };
+    let mut referee = Referee {
+        settings,
+        players,
+        game: Game::new(settings.size),
+        times: ByColor::default(),
+        thoughts: Vec::new(),
+    };
     let (winner, ending, fault) = match referee.conduct(opening) {
         Ok((winner, ending)) => (winner, ending, None),
         Err((loser, Trouble::Fault(ending, what))) => (loser.opponent(), ending, Some(what)),
@@ -24,11 +30,15 @@ pub(super) fn play_game(
     };
     let moves = referee.game.moves().map(|(_, played)| played).collect();
     let usage = ByColor::from_fn(|color| usage(&referee.times[color]));
-    Some(Played { number, names, moves, opening: opening.len(), winner, ending, fault, usage })
+    let (opening, thoughts) = (opening.len(), referee.thoughts);
+    Some(Played { number, names, moves, opening, thoughts, winner, ending, fault, usage })
+}
+
+fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
 }
 
 fn usage(times: &[Duration]) -> Usage {
-    let seconds = |time: Duration| time.as_micros() as f64 / 1e6;
     Usage {
         seconds: seconds(times.iter().sum()),
         moves: times.len() as u64,
@@ -41,6 +51,7 @@ struct Referee<'a, 'p> {
     players: ByColor<&'a mut Player<'p>>,
     game: Game,
     times: ByColor<Vec<Duration>>,
+    thoughts: Vec<Thought>,
 }
 
 impl Referee<'_, '_> {
@@ -64,6 +75,13 @@ impl Referee<'_, '_> {
                 Move::SwapPieces => self.tell_position(|player| player.clear_board())?,
                 _ => return Ok((other, Ending::Resignation)),
             }
+            let may_adjudicate =
+                self.settings.adjudicate && !(self.settings.swap && self.game.can_swap());
+            if let Some((winner, _)) =
+                may_adjudicate.then(|| winning_connection(self.game.position())).flatten()
+            {
+                return Ok((winner, Ending::Proof));
+            }
         }
     }
 
@@ -80,7 +98,10 @@ impl Referee<'_, '_> {
             // Either word takes over the first stone.
             Move::SwapPieces | Move::SwapSides => Move::SwapPieces,
         };
+        let win_rate = self.players[mover].win_rate()?;
         self.game.play(mover, played).map_err(|error| illegal(&error.to_string()))?;
+        let seconds = self.times[mover].last().copied().map_or(0.0, seconds);
+        self.thoughts.push(Thought { seconds, win_rate });
         Ok(played)
     }
 

@@ -17,6 +17,9 @@ pub(crate) struct Entrant {
     pub command: Vec<String>,
     /// Protocol commands that it must accept after every start.
     pub setup: Vec<String>,
+    /// In place of the match's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<Clock>,
 }
 
 impl Entrant {
@@ -31,6 +34,7 @@ impl Entrant {
             name: words.join(" ").replace(char::is_control, " ").trim().to_owned(),
             command,
             setup: Vec::new(),
+            clock: None,
         }
     }
 }
@@ -50,6 +54,9 @@ pub(crate) struct Settings {
     pub margin: f64,
     /// The seconds that any reply may take, if the user has said.
     pub timeout: Option<f64>,
+    /// Whether a game ends once connections prove its winner.
+    #[serde(default)]
+    pub adjudicate: bool,
     pub sprt: Option<Hypotheses>,
     pub openings: Openings,
     /// With it the two engines are one, and its options differ from round to round.

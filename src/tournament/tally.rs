@@ -56,7 +56,11 @@ impl Tally {
         let pairings = schedule.pairings.iter().map(|engines| Pairing {
             standing: Standing {
                 engines: engines.map(|engine| settings.engines[engine].name.clone()),
-                endings: Ending::ALL.map(|ending| (ending, 0)).into(),
+                endings: Ending::ALL
+                    .into_iter()
+                    .filter(|&it| it != Ending::Proof || settings.adjudicate)
+                    .map(|it| (it, 0))
+                    .collect(),
                 sprt: settings.sprt.map(Sprt::new),
                 ..Standing::default()
             },

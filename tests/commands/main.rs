@@ -11,6 +11,7 @@ mod misreadings;
 mod old_processors;
 mod page;
 mod play;
+mod proofs;
 mod puzzles;
 mod review;
 mod selfplay;

@@ -148,3 +148,48 @@ fn the_reviewed_sgf_holds_every_game() {
     let sgf = reviewed("(;GM[11]SZ[2];B[a1])(;GM[11]SZ[3];B[b2])");
     assert_eq!(sgf.matches("Review by hein").count(), 2);
 }
+
+#[test]
+fn a_summary_counts_one_players_games() {
+    let games = "'(;GM[11]SZ[3]PB[me]RE[W+];B[a1];W[b2])(;GM[11]SZ[3]PW[me]RE[W+];B[a1];W[b2])'";
+    let summary = json(&format!("review {games} --player me --summary"));
+    let row = |score: &Value| {
+        ["games", "wins", "moves", "mistakes", "accuracy"].map(|it| score[it].as_f64().unwrap())
+    };
+    assert_eq!(row(&summary["by_color"]["black"]), [1.0, 0.0, 1.0, 1.0, 0.0]);
+    assert_eq!(row(&summary["by_color"]["white"]), [1.0, 1.0, 1.0, 0.0, 1.0]);
+    assert_eq!(row(&summary["by_opening"]["3x3 a1"]), [2.0, 1.0, 2.0, 1.0, 0.5]);
+    assert_eq!(column(&summary["costliest"], "game"), json!([1]));
+    assert!(text(&format!("review {games} --summary")).contains("game 2, move 1: Black a1"));
+}
+
+#[test]
+fn a_folder_shows_where_each_loss_was_thrown() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(&folder, "review .", "").fails_with(1, "no SGF file");
+    for (name, moves) in [("1.sgf", "RE[B+];B[a1];W[c3];B[b2]"), ("2.sgf", "RE[B+];B[b2];W[a1]")] {
+        fs::write(folder.path().join(name), format!("(;GM[11]SZ[3]{moves})")).unwrap();
+    }
+    let shown = run_in(&folder, "review .", "").text();
+    assert!(
+        shown.contains("Game 1\nThrown at move 2, White c3.") && shown.contains("Game 2\nNo one"),
+        "{shown}"
+    );
+    run_in(&folder, "review . --sgf 2.sgf", "").fails_with(1, "is the input");
+    fs::write(folder.path().join("3.sgf"), "(;GM[11]SZ[3];B[z9])").unwrap();
+    run_in(&folder, "review .", "").fails_with(1, "3.sgf");
+}
+
+#[test]
+fn an_estimated_mistake_is_graded_and_comes_with_a_caution() {
+    let line = "review 'a3 g7 a1 d10' --size 13 --threads 1 --visits 30";
+    let review = json(line);
+    let corner = &review["moves"][2];
+    assert_eq!((&corner["mistake"], &corner["threw_win"]), (&json!(true), &json!(false)));
+    assert!(corner["severity"].as_f64() > review["moves"][1]["severity"].as_f64());
+    let caution = review["caution"].as_str().unwrap();
+    assert!(
+        text(line).contains(caution) && text("swap-map --size 10 --visits 1").contains(caution)
+    );
+    assert_eq!(json("review b2 --size 3")["caution"], Value::Null);
+}

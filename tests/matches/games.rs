@@ -162,3 +162,31 @@ fn a_wrong_command_line_exits_with_2() {
         assert_fails(Arena::new().command(flags), 2, &[cause]);
     }
 }
+
+#[test]
+fn a_game_keeps_each_moves_time_and_value_and_can_end_at_a_proof() {
+    let arena = Arena::new();
+    let hein = format!("{} --threads 1 --visits 20", shell_words::quote(HEIN));
+    let mut command = arena.small(&[""], "--games 2 --adjudicate --out out");
+    command.args(["--engine", &hein]);
+    assert_eq!(json(command)["endings"]["proof"], 2);
+    assert_eq!(json(arena.command("--report out"))["endings"]["proof"], 2);
+
+    let mut command = arena.small(&[""], "--games 2 --out whole");
+    command.args(["--engine", &hein]);
+    let moves = json(command)["moves"].clone();
+    let games: String = arena.games("whole").into_values().collect();
+    let [times, values] = ["XT[", "XV["].map(|name| games.matches(name).count() as u64);
+    assert_eq!([times - values, values], [0, 1].map(|engine| moves[engine].as_u64().unwrap()));
+}
+
+#[test]
+fn an_engine_can_have_a_clock_of_its_own() {
+    let arena = Arena::new();
+    let slow = mock("delay=0.05");
+    let mut command = arena.small(&["delay=0.05"], "--games 2 --move-time 30 --margin 0");
+    command.args(["--engine", &slow, "--clock", "0.01/move"]);
+    let result = json(command);
+    assert_eq!((&result["faults"], &result["endings"]["time"]), (&json!([0, 2]), &json!(2)));
+    assert_fails(arena.small(&["", ""], "--clock soon"), 2, &["2/move"]);
+}

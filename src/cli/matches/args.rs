@@ -60,6 +60,9 @@ pub struct Args {
     /// An engine that takes longer over a reply has hung [default: 60, but not for a move on a clock]
     #[arg(long, value_name = "SECONDS", value_parser = positive_seconds)]
     timeout: Option<f64>,
+    /// End a game once virtual connections prove its winner
+    #[arg(long)]
+    adjudicate: bool,
     /// Stop once the first engine's lead is shown to be ELO0 or ELO1, with 5% errors
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, conflicts_with = "shard")]
     pub sprt: Option<Hypotheses>,
@@ -84,7 +87,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = [
         "engine", "gauntlet", "games", "size", "swap", "openings", "no_openings", "seed",
         "move_time", "game_time", "increment", "margin", "timeout", "concurrency", "shard", "out",
-        "tune",
+        "tune", "adjudicate",
     ])]
     pub report: Vec<PathBuf>,
     /// Print the result as JSON, one line for each two engines
@@ -130,6 +133,7 @@ impl Args {
             clock: self.move_time.map(|seconds| Clock::Move { seconds }).or(game_clock),
             margin: self.margin,
             timeout: self.timeout,
+            adjudicate: self.adjudicate,
             sprt: self.sprt,
             openings,
             tune,
@@ -157,4 +161,15 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 
 fn positive_seconds(text: &str) -> Result<f64, &'static str> {
     seconds(text).and_then(|it| if it > 0.0 { Ok(it) } else { Err("it must be more than 0") })
+}
+
+/// `S/move`, or `S` or `S+INCREMENT` for the game.
+pub fn clock(text: &str) -> Result<Clock, &'static str> {
+    let (game, increment) = text.split_once('+').unwrap_or((text, "0"));
+    let clock = match text.strip_suffix("/move") {
+        Some(each) => positive_seconds(each).map(|seconds| Clock::Move { seconds }),
+        None => positive_seconds(game)
+            .and_then(|it| Ok(Clock::Game { seconds: it, increment: seconds(increment)? })),
+    };
+    clock.or(Err("write seconds as 2/move, or for the game as 60 or 60+0.5"))
 }

@@ -1,4 +1,4 @@
-//! `--engine`, and the `--name` and `--setup` flags that belong to the one before them.
+//! `--engine`, and the `--name`, `--setup` and `--clock` flags that belong to the one before them.
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
@@ -20,6 +20,9 @@ impl clap::Args for Engines {
                 .help("A name for the engine before it [default: its command line]"),
             flag("setup", "COMMAND").value_parser(protocol_command).help(
                 "A protocol command for the engine before it, sent at each start; repeatable",
+            ),
+            flag("clock", "SECONDS").value_parser(super::args::clock).help(
+                "A clock of its own for the engine before it: 2/move, or for the game 60 or 60+0.5",
             ),
         ])
     }
@@ -52,6 +55,12 @@ impl clap::FromArgMatches for Engines {
         }
         for (place, command) in placed(matches, "setup") {
             engines[owner("setup", place)?].setup.push(command);
+        }
+        for (place, clock) in placed(matches, "clock") {
+            if engines[owner("clock", place)?].clock.replace(clock).is_some() {
+                let message = "an --engine has two clocks: put each --clock after its own engine";
+                return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message));
+            }
         }
         for later in 1..engines.len() {
             while engines[..later].iter().any(|earlier| earlier.name == engines[later].name) {

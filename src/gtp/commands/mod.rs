@@ -78,6 +78,7 @@ const COMMANDS: &[Command] = &[
     command("savesgf FILE", records::save, "Saves the game as SGF, with the notes and variations that it was loaded with."),
 
     command("genmove COLOR", play::generate, "Chooses a move and plays it."),
+    command("last_win_rate", play::last_win_rate, "The engine's chance to win after the move that it chose last, or `unknown`."),
     command("genmove_debug COLOR", play::generate, "KataHex's name for genmove."),
     command("kata-genmove_analyze [COLOR] [CENTISECONDS] [KEY...]", play::generate_kata, "genmove with the lines of kata-analyze, and then `play MOVE`."),
     command("lz-genmove_analyze [COLOR] [CENTISECONDS] [KEY...]", play::generate_leela, "The same with those of lz-analyze."),

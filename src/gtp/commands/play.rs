@@ -22,12 +22,17 @@ impl Session {
     fn choose(&mut self, turn: &Turn, pictures: Option<Pictures>) -> (Move, Option<Report>) {
         let mut pictures = pictures.map(|(interval, draw)| (Ticker::new(interval), draw));
         let goes_on = self.patience();
-        self.engine.choose(turn, |progress| {
+        let (chosen, report) = self.engine.choose(turn, |progress| {
             let picture = pictures.as_mut().and_then(|(ticker, draw)| {
                 ticker.is_due().then(|| progress.report()).flatten().as_ref().map(draw)
             });
             picture.is_none_or(|picture| send(&mut self.output, &picture).is_ok()) && goes_on()
-        })
+        });
+        let rate = |report: &Report| {
+            if chosen.is_swap() { 1.0 - report.win_rate } else { report.win_rate }
+        };
+        self.last_win_rate = report.as_ref().map(rate);
+        (chosen, report)
     }
 
     fn choose_for_hexgui(&mut self, turn: &Turn) -> Move {
@@ -87,4 +92,8 @@ pub fn suggest(session: &mut Session, arguments: Arguments) -> Reply {
 pub fn forget(session: &mut Session, _: Arguments) -> Reply {
     session.engine.forget();
     Ok(String::new())
+}
+
+pub fn last_win_rate(session: &mut Session, _: Arguments) -> Reply {
+    Ok(session.last_win_rate.map_or("unknown".to_owned(), |rate| format!("{rate:.4}")))
 }

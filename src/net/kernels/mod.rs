@@ -13,6 +13,8 @@ mod convolution;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod scalar;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use std::hint::black_box;
 
@@ -94,6 +96,10 @@ enum Set {
     NeonDot(neon::Neon<true>),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon<false>),
+    #[cfg(target_feature = "simd128")]
+    Simd128,
+    #[cfg(target_feature = "simd128")]
+    NarrowSimd128,
     Scalar,
 }
 
@@ -111,6 +117,8 @@ impl Kernel {
             neon::Neon::detect().map(Set::NeonDot),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Set::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Set::Simd128),
             Some(Set::Scalar),
         ];
         sets.into_iter().flatten().map(Kernel)
@@ -125,6 +133,8 @@ impl Kernel {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             Set::Avx2(simd) => Kernel(Set::NarrowAvx2(simd.narrowed())),
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 if simd128::IS_RELAXED => Kernel(Set::NarrowSimd128),
             _ => self,
         }
     }
@@ -141,6 +151,8 @@ impl Kernel {
             Set::NeonDot(_) => "neon-dotprod",
             #[cfg(target_arch = "aarch64")]
             Set::Neon(_) => "neon",
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 | Set::NarrowSimd128 => "simd128",
             Set::Scalar => "scalar",
         }
     }
@@ -159,6 +171,10 @@ impl Kernel {
             Set::NeonDot(simd) => simd.run(job),
             #[cfg(target_arch = "aarch64")]
             Set::Neon(simd) => simd.run(job),
+            #[cfg(target_feature = "simd128")]
+            Set::Simd128 => simd128::Simd128::<false>.run(job),
+            #[cfg(target_feature = "simd128")]
+            Set::NarrowSimd128 => simd128::Simd128::<{ simd128::IS_RELAXED }>.run(job),
             Set::Scalar => scalar::Scalar.run(job),
         }
     }
