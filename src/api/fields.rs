@@ -80,7 +80,9 @@ impl Fields {
         })
     }
 
+    /// Takes all that `read-record` gives.
     pub fn tree(&mut self) -> anyhow::Result<Record> {
+        self.take::<usize>("shown")?;
         record_of(Size::new(self.need("width")?, self.need("height")?)?, self.need("nodes")?)
     }
 

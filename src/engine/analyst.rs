@@ -10,6 +10,9 @@ use crate::game::{Position, Size};
 use crate::net::Networks;
 use crate::search::{Report, Restriction, Search};
 
+/// A raw value has this many steps to 1, so that a stored network's output stays the same to the digit.
+const RAW_STEPS: f32 = 16384.0;
+
 pub(super) struct Analyst {
     pub options: Options,
     pub tables: Tables,
@@ -77,6 +80,7 @@ impl Analyst {
         let mut search = Search::new(recipe.into_factory(), self.options.search_settings(), 0);
         let all = Restriction { cells: position.empty_cells().collect(), tries_each: false };
         search.set_position(position, Some(&all));
-        search.view().report()
+        let value = (search.view().first_value() * RAW_STEPS).trunc() / RAW_STEPS;
+        Report { win_rate: (value + 1.0) / 2.0, ..search.view().report() }
     }
 }

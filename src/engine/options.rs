@@ -137,7 +137,7 @@ options! {
         "How far exploration grows and shrinks with the spread of the values below a node.";
     first_play_reduction: f32 = 0.1, 0.0..=10.0f32,
         "How far below its parent's value an untried move starts.";
-    policy_temperature: f32 = 1.1, 0.1..=100.0f32,
+    policy_temperature: f32 = 1.0, 0.1..=100.0f32,
         "Divides the policy's logits.";
 }
 

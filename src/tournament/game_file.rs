@@ -10,7 +10,7 @@ use crate::record::{Node, OPENING, Record, RecordReader};
 const ENDING: &str = "XE";
 const FAULT: &str = "XF";
 const SECONDS: &str = "XT";
-const WIN_RATE: &str = "XV";
+const WIN_RATES: &str = "XV";
 const USAGE: ByColor<&str> = ByColor(["XB", "XW"]);
 
 pub(super) fn write(settings: &Settings, played: &Played) -> String {
@@ -20,11 +20,6 @@ pub(super) fn write(settings: &Settings, played: &Played) -> String {
         game.play(game.position().to_move(), next).expect("the referee has checked each move");
     }
     let mut record = Record::from_game(&game);
-    let nodes: Vec<_> = record.move_nodes().skip(played.opening).collect();
-    for (id, Thought { seconds, win_rate }) in nodes.into_iter().zip(&played.thoughts) {
-        record.node_mut(id).set(SECONDS, seconds);
-        win_rate.iter().for_each(|rate| record.node_mut(id).set(WIN_RATE, rate));
-    }
     let root = record.root_mut();
     root.set("GN", format!("game {}", played.number));
     root.set("PB", &played.names[Color::Black]);
@@ -41,6 +36,11 @@ pub(super) fn write(settings: &Settings, played: &Played) -> String {
         let Usage { seconds, moves, longest } = played.usage[color];
         root.set(USAGE[color], format!("{seconds} {moves} {longest}"));
     }
+    let list = |word: fn(&Thought) -> String| {
+        played.thoughts.iter().map(word).collect::<Vec<_>>().join(" ")
+    };
+    root.set(SECONDS, list(|it| it.seconds.to_string()));
+    root.set(WIN_RATES, list(|it| it.win_rate.map_or("-".to_owned(), |rate| rate.to_string())));
     record.to_sgf()
 }
 
@@ -63,12 +63,12 @@ pub(super) fn read(settings: &Settings, number: u64, bytes: &[u8]) -> Result<Pla
     let names = ByColor::from_fn(|color| settings.engines[engines[color]].name.clone());
     let moves: Vec<Move> =
         game.moves().map(|(_, played)| played).filter(|&played| played != Move::Resign).collect();
-    let thought = |node: &Node| {
-        let win_rate = node.get(WIN_RATE).and_then(|rate| rate.parse().ok());
-        Some(Thought { seconds: node.get(SECONDS)?.parse().ok()?, win_rate })
+    let words = |name| root.get(name).unwrap_or("").split_whitespace();
+    let thought = |(time, rate): (&str, &str)| {
+        Some(Thought { seconds: time.parse().ok()?, win_rate: rate.parse().ok() })
     };
     let played = Played {
-        thoughts: record.move_nodes().filter_map(|id| thought(record.node(id))).collect(),
+        thoughts: words(SECONDS).zip(words(WIN_RATES)).map_while(thought).collect(),
         number,
         names,
         ending: property(root, ENDING, |text| {

@@ -53,7 +53,7 @@ impl ReviewFile {
         );
         let page = with(
             &page,
-            r#"<link rel="stylesheet" href="page.css">"#,
+            r#"<link rel="stylesheet" href="page.css" />"#,
             &format!(r#"<style nonce="{nonce}">{STYLE}</style>"#),
         );
         let scripts = format!(

@@ -176,15 +176,21 @@ fn a_game_keeps_each_moves_time_and_value_and_can_end_at_a_proof() {
     command.args(["--engine", &hein]);
     let moves = json(command)["moves"].clone();
     let games: String = arena.games("whole").into_values().collect();
-    let [times, values] = ["XT[", "XV["].map(|name| games.matches(name).count() as u64);
+    let [times, values] = ["XT[", "XV["].map(|name| {
+        let words = games
+            .split(name)
+            .skip(1)
+            .flat_map(|rest| rest.split(']').next().unwrap().split_whitespace());
+        words.filter(|word| word.parse::<f64>().is_ok()).count() as u64
+    });
     assert_eq!([times - values, values], [0, 1].map(|engine| moves[engine].as_u64().unwrap()));
 }
 
 #[test]
 fn an_engine_can_have_a_clock_of_its_own() {
     let arena = Arena::new();
-    let slow = mock("delay=0.05");
-    let mut command = arena.small(&["delay=0.05"], "--games 2 --move-time 30 --margin 0");
+    let slow = mock("think=50");
+    let mut command = arena.small(&["think=50"], "--games 2 --move-time 30 --margin 0");
     command.args(["--engine", &slow, "--clock", "0.01/move"]);
     let result = json(command);
     assert_eq!((&result["faults"], &result["endings"]["time"]), (&json!([0, 2]), &json!(2)));
