@@ -16,7 +16,7 @@ use crate::store::ByteReader;
 struct Trial {
     graph: Graph<2>,
     random: Random,
-    known: HashMap<([usize; 2], [u64; 2], [u64; 2]), bool>,
+    known: HashMap<([usize; 2], [u64; 2]), bool>,
 }
 
 impl Trial {
@@ -25,7 +25,7 @@ impl Trial {
         if joins(fact.stones) || !joins(fact.vertices()) {
             return joins(fact.stones);
         }
-        let key = (fact.ends, fact.stones.0, fact.carrier.0);
+        let key = (fact.ends, [fact.stones.0[0], fact.carrier.0[0]]);
         if let Some(&known) = self.known.get(&key) {
             return known;
         }

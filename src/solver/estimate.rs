@@ -6,7 +6,7 @@ use crate::board::Bits;
 pub(super) const FOCUS: usize = 8;
 
 /// How fast the cost of a proof falls with the log odds that it exists.
-const ODDS_WEIGHT: f32 = 0.4;
+const ODDS_WEIGHT: f32 = 0.3;
 /// How fast the cost of winning by a move rises as its score falls short of the best.
 const GAP_WEIGHT: f32 = 0.45;
 

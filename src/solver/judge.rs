@@ -14,11 +14,11 @@ use crate::net::{Inference, Network};
 const POLICY_WEIGHT: f32 = 1.0;
 const CURRENT_WEIGHT: f32 = 3.0;
 
-const WORK_BUDGET: u32 = 300_000;
+const WORK_BUDGET: u32 = 1_000_000;
 
 /// See [`Effort::span`]. The long one pays only for the threats against a mover who is lost: other
 /// searches seldom prove anything, and serve to order the moves.
-const LONG_SPAN: u16 = 9;
+const LONG_SPAN: u16 = 12;
 const SHORT_SPAN: u16 = 1;
 
 /// The effort of a long search, whose lists may take `bytes`.

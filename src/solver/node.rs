@@ -14,8 +14,8 @@ use crate::knowledge::{Contest, Effort, Patterns, Proof, Threats};
 const LEAST_FOCUS: usize = 2;
 
 /// The network's log odds beyond which the likely loser's connections are not worth a search.
-const SURELY_WON: f32 = 1.5;
-const SURELY_LOST: f32 = -1.0;
+const SURELY_WON: f32 = 3.0;
+const SURELY_LOST: f32 = -3.0;
 
 /// What is expected of a node, for its mover, before the network sees it.
 #[derive(Clone, Copy, PartialEq, Eq)]
