@@ -6,9 +6,9 @@
     benches/review.py GAMES --review "hein review --visits 100" \\
         --reference "hein review --visits 3000" --truth truth.json
 
-GAMES is a folder of SGF files. With --solve a real mistake turns a won position into a lost one, and
-only the moves count that lie after a game's last unsolved position. With --reference it is one that
-the reference names.
+GAMES is a folder of SGF files. With --solve a real mistake turns a won position into a lost one,
+and only the moves count that lie after a game's last unsolved position. With --reference it is one
+that the reference names.
 """
 
 import argparse
