@@ -33,7 +33,7 @@ test("a review's file opens at a move, holds many games, and asks for nothing", 
   await page.locator("#board .carrier").first().waitFor();
   await page.click("#games");
   await page.locator("#game-list button").nth(1).click();
-  await page.waitForURL(/#game=2&move=1$/);
+  await page.waitForURL(/#game=2&move=0$/);
 });
 
 test("the server starts with its record, serves two tabs, and is missed when it has gone", async (t) => {

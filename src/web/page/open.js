@@ -12,8 +12,9 @@ export const opened = { game: 1 };
 
 /** @param {object} record @param {number} game */
 export async function openGame(record, game) {
-  await load(await ask("read-record", { ...record, game }));
+  const tree = await ask("read-record", { ...record, game });
   opened.game = game;
+  await load(tree);
   for (const open of document.querySelectorAll("dialog")) open.close();
   notify("");
   if (isRecorded && moveNodes(lineFrom(state.root)).length) await reviewGame();
