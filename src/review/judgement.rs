@@ -131,7 +131,10 @@ impl Findings {
                 }
                 let (weight, solver) =
                     if follows_proof { (FRONTIER_WEIGHT, FRONTIER) } else { (1.0, ELSEWHERE) };
-                let limits = budget.limits(engine.options(), weight, waiting);
+                let mut limits = budget.limits(engine.options(), weight, waiting);
+                if uses_solver(engine) {
+                    limits.visits = limits.visits.map(|most| most.saturating_mul(weight as u64));
+                }
                 let done = FIRST_LOOK * (count - 1 - index) as f64 / count as f64;
                 let report = self.search(engine, (position, solver, limits), done, observer)?;
                 follows_proof = report.proven.is_some();
