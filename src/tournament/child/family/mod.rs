@@ -1,7 +1,7 @@
 //! A child process together with all that it starts, such as the engine behind a wrapper script.
 //!
-//! On Unix a family is a process group. Linux also shows who has left the group. Elsewhere only
-//! the child itself is known.
+//! On Unix a family is a process group. Linux also shows who has left the group. On Windows it is
+//! a job object.
 
 #[cfg(target_os = "linux")]
 mod linux;
@@ -17,6 +17,9 @@ pub(super) struct Family {
     head: Child,
     /// Kills the group if this process ends with no chance to, as on `kill -9`.
     watchdog: Option<Child>,
+    /// Its members die when its handle is closed, however this process ends.
+    #[cfg(windows)]
+    job: win32job::Job,
 }
 
 impl Family {
@@ -38,9 +41,15 @@ impl Family {
         Ok(Family { head, watchdog: watchdog.ok() })
     }
 
-    #[cfg(not(unix))]
+    #[cfg(windows)]
     pub fn spawn(mut command: Command) -> io::Result<Family> {
-        Ok(Family { head: command.spawn()?, watchdog: None })
+        use std::os::windows::io::AsRawHandle;
+        use win32job::{ExtendedLimitInfo, Job};
+
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let family = Family { head: command.spawn()?, watchdog: None, job };
+        family.job.assign_process(family.head.as_raw_handle() as isize)?;
+        Ok(family)
     }
 
     pub fn take_pipes(&mut self) -> Option<(ChildStdin, ChildStdout, ChildStderr)> {
