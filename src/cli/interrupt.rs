@@ -36,3 +36,8 @@ fn ignores_hangups() -> bool {
     // SIGHUP is signal 1, the lowest bit.
     ignored.is_some_and(|mask| u128::from_str_radix(mask.trim(), 16).is_ok_and(|it| it & 1 == 1))
 }
+
+/// What a command ends with once it has stopped early.
+pub fn error() -> std::io::Error {
+    std::io::Error::new(std::io::ErrorKind::Interrupted, "interrupted")
+}

@@ -1,6 +1,5 @@
 //! `hein review`.
 
-use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
@@ -127,8 +126,7 @@ fn review(
     let is_stopped = || interrupt::flag().load(Relaxed);
     let watch: &mut Watch = &mut |done, _| bar((100.0 * done) as usize, 100) && !is_stopped();
     let Some(review) = review_game(engine, &game, &terms, watch) else {
-        let interrupted = || io::Error::new(io::ErrorKind::Interrupted, "interrupted");
-        return Err(if is_stopped() { interrupted() } else { closed_pipe() }.into());
+        return Err(if is_stopped() { interrupt::error() } else { closed_pipe() }.into());
     };
     drop(bar);
     // After each game, so that a stopped run keeps those that it finished.

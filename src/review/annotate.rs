@@ -1,7 +1,7 @@
 //! Writes a review into its record, as comments, labels and variations that HexGui shows.
 
 use super::wording::{SIGNATURE, is_own_line, review_heading, variation_note};
-use super::{Review, ReviewedMove, outlook, verdict};
+use super::{Review, ReviewedMove, outlook};
 use crate::game::{Move, RuleError, Step};
 use crate::record::{Node, NodeId, Record};
 
@@ -30,8 +30,8 @@ pub(crate) fn annotated_record(record: &Record, review: &Review) -> Result<Recor
 fn add_notes(record: &mut Record, id: NodeId, judged: &ReviewedMove) -> Result<(), RuleError> {
     let (parent, node) = (record.parent(id), record.node_mut(id));
     node.add_comment(&format!("{}.", outlook(judged.black_win_rate, judged.proven)));
-    let Some(verdict) = verdict(judged) else { return Ok(()) };
-    node.add_comment(&verdict);
+    let Some(verdict) = &judged.verdict else { return Ok(()) };
+    node.add_comment(verdict);
     let (Some(better), Some(parent)) = (judged.better(), parent) else { return Ok(()) };
     if let Some(cell) = better.cell().filter(|_| !judged.played.is_swap()) {
         node.add_label(cell, BEST_LABEL);

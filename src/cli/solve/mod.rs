@@ -4,7 +4,6 @@ mod sitting;
 pub(crate) mod state;
 mod text;
 
-use std::io;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -122,7 +121,7 @@ fn solve(args: &Args, engine: &mut Engine, chosen: &Chosen) -> anyhow::Result<()
     };
     saved?;
     if was_stopped {
-        return Err(io::Error::new(io::ErrorKind::Interrupted, "interrupted").into());
+        return Err(interrupt::error().into());
     }
     written?;
     Ok(printed?)
