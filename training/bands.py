@@ -1,10 +1,12 @@
-"""The shipped networks, each for a band of board sizes."""
+"""The shipped networks, each for a band of board sizes or for the solver."""
 
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # The longest side that each plays on, as in src/net/shipped.rs.
 BANDS = {"shipped-9": 9, "shipped-11": 13, "shipped": 32}
+# The solver has one network for every board.
+SOLVER = "solver"
 
 
 def band_of(size: str) -> str:

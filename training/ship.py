@@ -1,4 +1,4 @@
-"""Makes a checkpoint the shipped network for a band of board sizes.
+"""Makes a checkpoint the shipped network for a band of board sizes, or for the solver.
 
 Writes its float weights, its 8-bit file, and float outputs for the engine's tests to compare with.
 """
@@ -13,7 +13,7 @@ import numpy as np
 import torch
 
 import export
-from bands import BANDS, ROOT, band_of, checkpoint_of, network_of
+from bands import BANDS, ROOT, SOLVER, band_of, checkpoint_of, network_of
 from checkpoint import load_checkpoint, save_checkpoint, write_whole
 from engine import BUILT_ENGINE, run_main
 from model import Network
@@ -58,7 +58,7 @@ def stored_outputs(network: Network, band: str, hein: Path, network_file: Path) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--band", choices=BANDS, default="shipped", help="the network to replace")
+    parser.add_argument("--band", choices=[*BANDS, SOLVER], default="shipped", help="the network to replace")
     parser.add_argument("--hein", type=Path, default=BUILT_ENGINE)
     arguments = parser.parse_args()
     network, progress = load_checkpoint(arguments.checkpoint)

@@ -13,7 +13,7 @@ import torch
 
 import cpu_tower
 import export
-from bands import BANDS, band_of, checkpoint_of, network_of
+from bands import BANDS, SOLVER, band_of, checkpoint_of, network_of
 from checkpoint import Progress, load_checkpoint, save_checkpoint
 from engine import Engine
 from first_floods import aim_flood, wanted_channels
@@ -38,7 +38,7 @@ def blocks(tmp_path_factory):
     return read_samples(HEIN, next(folder.glob("*.games")))
 
 
-@pytest.mark.parametrize("band", BANDS)
+@pytest.mark.parametrize("band", [*BANDS, SOLVER])
 def test_a_shipped_file_is_the_export_of_its_weights(band):
     network, _ = load_checkpoint(checkpoint_of(band))
     exported = np.frombuffer(export.encode(network), np.uint8)
@@ -202,6 +202,29 @@ def test_the_loop_goes_on_from_its_checkpoint_and_the_engine_takes_its_network(t
     assert load_checkpoint(tmp_path / "latest.pt")[1].generations >= 2
     engine = [HEIN, "--net", tmp_path / "latest.net", "--visits", "10"]
     assert subprocess.check_output(engine, input=b"boardsize 1\ngenmove b\n") == b"= \n\n= a1\n\n"
+
+
+def test_a_solve_teaches_its_winner_and_that_a_larger_proof_is_less_sure(tmp_path):
+    command = [HEIN, "solve", "a2", "--size=6", "--threads=1", "--json", f"--state={tmp_path}"]
+    solved = json.loads(subprocess.check_output(command))
+    [samples] = read_samples(HEIN, tmp_path / "whole.state")
+    empty = samples.planes[:, 1:-1, 1:-1].reshape(len(samples), -1) >> EMPTY_PLANE & 1
+    assert not samples.policies[empty == 0].any()
+    proven = samples.values[samples.policies.any(1)]
+    root = samples.values[empty.sum(1).argmax()]
+    assert (root > 0) == (solved["winner"] == solved["to_move"])
+    assert abs(root) == abs(proven).min() < abs(proven).max()
+
+
+def test_the_solvers_loop_trains_a_network_that_the_solver_takes(tmp_path):
+    flags = "--minutes 0.001 --sizes 6 --nodes 100 --solves 3 --batch 8"
+    command = [sys.executable, ROOT / "training/proofs.py", "--run", tmp_path, "--hein", HEIN]
+    subprocess.run([*command, *flags.split()], check=True)
+    before, after = (load_checkpoint(it) for it in [checkpoint_of(SOLVER), tmp_path / "latest.pt"])
+    assert after[1].steps > before[1].steps
+    assert not torch.equal(after[0].tower, before[0].tower)
+    solve = [HEIN, "solve", "--size=5", "--json", "--net", tmp_path / "latest.net"]
+    assert json.loads(subprocess.check_output(solve))["winner"] == "black"
 
 
 def test_a_flood_of_enough_rounds_is_the_whole_flood():

@@ -81,6 +81,10 @@ class Trainer:
         policy = weights / weights.sum(1, keepdim=True).clamp(min=1)
         return policy, (torch.tensor(batch.values, device=self.device) + 1) / 2
 
+    def value_loss(self, win: Tensor, win_rate: Tensor) -> Tensor:
+        entropy = functional.binary_cross_entropy(win_rate, win_rate)
+        return functional.binary_cross_entropy_with_logits(win, win_rate) - entropy
+
     def step(self, batch: Samples, rate: float, teacher: Network | None = None) -> Tensor:
         """Moves towards the games' targets, or a teacher's outputs, with no wait for a GPU.
 
@@ -95,8 +99,7 @@ class Trainer:
             policy, win_rate = log_policy.exp(), win.sigmoid()
         log_policy, win = self.outputs(self.network, planes)
         policy_loss = functional.kl_div(log_policy, policy, reduction="batchmean")
-        value_loss = functional.binary_cross_entropy_with_logits(win, win_rate)
-        value_loss = value_loss - functional.binary_cross_entropy(win_rate, win_rate)
+        value_loss = self.value_loss(win, win_rate)
         self.network.zero_grad()
         torch.autograd.backward(policy_loss + VALUE_WEIGHT * value_loss)
         self.descend(rate * min(1.0, (self.progress.steps - self.first_step) / WARM_UP_STEPS))

@@ -11,6 +11,7 @@ use anyhow::Context;
 use super::output::{print_line, usage_error};
 use super::progress::counting_bar;
 use super::search_args::SearchArgs;
+use super::solve::state;
 use crate::engine::{Options, thread_pool};
 use crate::game::Size;
 use crate::net::Networks;
@@ -134,7 +135,7 @@ impl Args {
     fn settings(&self, options: &Options, networks: &Networks) -> Settings {
         let sizes: Vec<String> = self.size.iter().map(Size::to_string).collect();
         let network = match networks {
-            Networks::Shipped => "default".to_owned(),
+            Networks::Shipped | Networks::OfLevels => "default".to_owned(),
             Networks::One(network) => format!("of checksum {:08x}", network.checksum),
         };
         let own = [
@@ -165,11 +166,11 @@ impl Args {
     }
 }
 
-/// Write the positions of training games as the trainer's arrays
+/// Write the positions of training games or of solves as the trainer's arrays
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  hein samples games/*.games > samples.bin")]
 pub struct SamplesArgs {
-    /// Files that `hein selfplay` wrote
+    /// Files that `hein selfplay` or `hein solve --state` wrote
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
@@ -181,7 +182,11 @@ pub fn write_samples(args: SamplesArgs) -> anyhow::Result<()> {
     }
     let mut samples = Samples::default();
     for path in &args.files {
-        read_games(path, |game| samples.add_game(&game))?;
+        if path.extension().is_some_and(|it| it == state::EXTENSION) {
+            state::read_lessons(path, |lesson| samples.add_lesson(lesson))?;
+        } else {
+            read_games(path, |game| samples.add_game(&game))?;
+        }
     }
     stdout.write_all(&samples.encode())?;
     Ok(stdout.flush()?)

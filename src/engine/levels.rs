@@ -4,8 +4,19 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use super::Options;
 use crate::game::Cell;
-use crate::search::Report;
+use crate::net::Networks;
+use crate::search::{Report, Search, Settings};
+
+/// Enough for the visits of the strongest level.
+const SEARCH_BYTES: usize = 1 << 20;
+
+/// The levels' own search, which stays as it is when the engine's is tuned or gets a new network.
+pub(super) fn weak_search(options: &Options, networks: &Networks) -> Search {
+    let settings = Settings { exploration: 0.65, spread_weight: 0.0, ..options.search_settings() };
+    Search::new(options.recipe(&networks.for_levels()).into_factory(), settings, SEARCH_BYTES)
+}
 
 pub(super) struct Level {
     pub visits: u64,

@@ -1,6 +1,7 @@
 //! What an engine keeps from one analysis to the next, and how its memory is shared out.
 
 use super::Options;
+use super::levels::weak_search;
 use super::request::{Goal, Request};
 use crate::eval::Recipe;
 use crate::game::{Cell, Color, Position, Size, mix};
@@ -16,7 +17,10 @@ const FREE_SEARCH_BYTES: usize = 11 << 20;
 const FREE_SOLVER_BYTES: usize = 10 << 20;
 
 pub(super) struct Tables {
+    /// The engine's own or the levels', whichever was last asked for.
     pub search: Search,
+    other_search: Search,
+    is_weak: bool,
     pub solver: Solver,
     /// The last position that was proven, and its winner.
     pub last_proof: Option<(Position, Color)>,
@@ -53,6 +57,8 @@ impl Tables {
         let solver_bytes = options.table_bytes() / SOLVER_SHARE;
         Tables {
             search: options.new_search(networks, options.table_bytes() - solver_bytes),
+            other_search: weak_search(options, networks),
+            is_weak: false,
             solver: Solver::new(networks.clone()),
             last_proof: None,
             scope: options.scope(),
@@ -68,9 +74,14 @@ impl Tables {
         if self.idle_bytes.take().is_some() {
             self.solver.set_table_bytes(self.solver_bytes);
         }
-        if let Goal::WeakSearch = goal {
+        if self.is_weak != matches!(goal, Goal::WeakSearch) {
+            self.is_weak = !self.is_weak;
+            std::mem::swap(&mut self.search, &mut self.other_search);
+        }
+        if self.is_weak {
             self.weak_searches += 1;
-            self.search.set_scope(Scope::Tactical, mix(self.weak_searches));
+            // Mixed once, a small number is the key of a stone.
+            self.search.set_scope(Scope::Tactical, mix(mix(self.weak_searches)));
         } else {
             self.search.set_scope(self.scope, 0);
         }

@@ -1,6 +1,6 @@
 //! The networks that are compiled in, and the choice of one for a board.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::Network;
 use crate::game::Size;
@@ -15,18 +15,40 @@ const BANDS: &[(usize, &[u8])] = &[
 #[derive(Clone)]
 pub(crate) enum Networks {
     Shipped,
+    /// That of the largest boards, on every board.
+    OfLevels,
     /// For every board.
     One(Arc<Network>),
 }
 
 impl Networks {
+    /// The levels keep their strength only while they keep the network that they were set with.
+    pub fn for_levels(&self) -> Networks {
+        match self {
+            Networks::Shipped => Networks::OfLevels,
+            named => named.clone(),
+        }
+    }
+
+    /// The solver's own foretells which move has the smallest proof, and that proof's size.
+    pub fn for_solver(&self) -> Arc<Network> {
+        static DECODED: LazyLock<Arc<Network>> =
+            LazyLock::new(|| decode(include_bytes!("solver.net")));
+        if let Networks::One(network) = self { network.clone() } else { DECODED.clone() }
+    }
+
     pub fn for_size(&self, size: Size) -> Arc<Network> {
         static DECODED: [OnceLock<Arc<Network>>; BANDS.len()] = [const { OnceLock::new() }; _];
-        if let Networks::One(network) = self {
-            return network.clone();
-        }
-        let band = BANDS.partition_point(|&(most, _)| most < size.width().max(size.height()));
-        let decode = || Arc::new(Network::decode(BANDS[band].1).expect("the tests load it"));
-        DECODED[band].get_or_init(decode).clone()
+        let side = size.width().max(size.height());
+        let band = match self {
+            Networks::Shipped => BANDS.partition_point(|&(most, _)| most < side),
+            Networks::OfLevels => BANDS.len() - 1,
+            Networks::One(network) => return network.clone(),
+        };
+        DECODED[band].get_or_init(|| decode(BANDS[band].1)).clone()
     }
+}
+
+fn decode(bytes: &[u8]) -> Arc<Network> {
+    Arc::new(Network::decode(bytes).expect("the tests load it"))
 }

@@ -1,11 +1,12 @@
-//! Turns games into the arrays that the trainer reads (docs/formats.md), so that the network's
-//! inputs are computed in one place only.
+//! Turns games and proofs into the arrays that the trainer reads (docs/formats.md), so that the
+//! network's inputs are computed in one place only.
 
 use std::collections::BTreeMap;
 
 use super::TrainingGame;
 use crate::game::{Cell, Color, Position, Size};
 use crate::net::input_planes;
+use crate::solver::Lesson;
 use crate::store::Format;
 
 const FORMAT: Format = Format { name: "samples", magic: *b"HEIN-SMP", version: 1 };
@@ -28,18 +29,27 @@ impl Samples {
         let mut position = Position::new(game.size);
         for (ply, target) in game.plies.iter().zip(value_targets(game)) {
             if ply.is_sample {
-                let seen = as_seen(&position);
-                let block = self.0.entry(seen.size()).or_default();
-                block.planes.extend(input_planes(&seen));
-                block.values.push(target);
-                let start = block.policies.len();
-                block.policies.resize(start + game.size.area(), 0);
-                for &(cell, probability) in &ply.policy {
-                    block.policies[start + seen_index(&position, cell)] =
-                        (probability * f32::from(u16::MAX)).round() as u16;
-                }
+                self.add(&position, &ply.policy, target);
             }
             position = position.after(ply.cell);
+        }
+    }
+
+    pub fn add_lesson(&mut self, Lesson { position, best, odds }: Lesson) {
+        let policy = best.map(|cell| (cell, 1.0));
+        self.add(&position, policy.as_slice(), libm::tanhf(odds / 2.0));
+    }
+
+    fn add(&mut self, position: &Position, policy: &[(Cell, f32)], value: f32) {
+        let seen = as_seen(position);
+        let block = self.0.entry(seen.size()).or_default();
+        block.planes.extend(input_planes(&seen));
+        block.values.push(value);
+        let start = block.policies.len();
+        block.policies.resize(start + seen.size().area(), 0);
+        for &(cell, probability) in policy {
+            block.policies[start + seen_index(position, cell)] =
+                (probability * f32::from(u16::MAX)).round() as u16;
         }
     }
 

@@ -15,7 +15,6 @@ use crate::board::{Bits, Board, Geometry};
 use crate::game::{Color, Position};
 use crate::knowledge::{Arguer, FactId, Proof, half_turn};
 use crate::net::Network;
-use crate::search::Step;
 
 /// Is told the nodes so far, and answers whether to go on.
 pub(crate) type GoesOn<'a> = dyn FnMut(u64) -> bool + 'a;
@@ -155,10 +154,7 @@ impl<'a, const N: usize> Certifier<'a, N> {
             (&AtomicBool::new(false), &AtomicBool::new(false), self.geometry().size);
         let effort = long_effort(super::MOST_LIST_BYTES, stop);
         let shared = Shared { table: self.table, size, counters: &self.counters, is_done, effort };
-        self.worker.begin(position, true);
-        while self.worker.advance(shared) != Step::Done {
-            (self.goes_on)(self.counters.nodes.load(Relaxed)).then_some(())?;
-        }
-        self.worker.root_state()?.proof(position.key.to_move)
+        let goes_on = || (self.goes_on)(self.counters.nodes.load(Relaxed));
+        self.worker.run_alone(shared, position, goes_on)?.proof(position.key.to_move)
     }
 }

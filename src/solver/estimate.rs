@@ -6,9 +6,9 @@ use crate::board::Bits;
 pub(super) const FOCUS: usize = 8;
 
 /// How fast the cost of a proof falls with the log odds that it exists.
-const ODDS_WEIGHT: f32 = 0.3;
+const ODDS_WEIGHT: f32 = 0.5;
 /// How fast the cost of winning by a move rises as its score falls short of the best.
-const GAP_WEIGHT: f32 = 0.45;
+const GAP_WEIGHT: f32 = 1.3;
 
 /// Sums over transpositions can grow without bound, and must stay finite.
 const LARGEST: f32 = 1e30;

@@ -1,7 +1,7 @@
 //! Evaluates a node: the connections of both colours, and a score for each move.
 //!
-//! The network knows which moves win, but not which win soonest. The current through a cell, with
-//! the connections as resistors, leans towards the moves that end the game.
+//! The network finds a winner's shortest way. A loser's moves are best refuted in the order of the
+//! current through them, with the connections as resistors.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -10,20 +10,26 @@ use crate::board::{Bits, Board, Geometry};
 use crate::knowledge::{Circuit, Contest, Effort, Proof, Prover};
 use crate::net::{Inference, Network};
 
-/// A move's score is its logit and the logarithm of its current, by these weights.
-const POLICY_WEIGHT: f32 = 1.0;
-const CURRENT_WEIGHT: f32 = 3.0;
+/// A move scores its logit and the logarithm of its current. That counts this much for each unit of
+/// log odds against the mover, up to a limit.
+const CURRENT_WEIGHT: f32 = 1.5;
+const MOST_CURRENT_WEIGHT: f32 = 6.0;
 
 const WORK_BUDGET: u32 = 1_000_000;
 
-/// See [`Effort::span`]. The long one pays only for the threats against a mover who is lost: other
-/// searches seldom prove anything, and serve to order the moves.
-const LONG_SPAN: u16 = 12;
+/// See [`Effort::span`]. The long one pays only at costly nodes, and the usual one only for the
+/// threats against a likely loser. Other searches seldom prove anything.
+const LONG_SPAN: u16 = 14;
+const USUAL_SPAN: u16 = 7;
 const SHORT_SPAN: u16 = 1;
 
 /// The effort of a long search, whose lists may take `bytes`.
 pub(super) fn long_effort(bytes: usize, stop: &AtomicBool) -> Effort<'_> {
     Effort { work: WORK_BUDGET, span: LONG_SPAN, bytes, stop }
+}
+
+pub(super) fn usual(effort: Effort) -> Effort {
+    Effort { span: USUAL_SPAN, ..effort }
 }
 
 pub(super) fn short(effort: Effort) -> Effort {
@@ -53,7 +59,13 @@ impl<const N: usize> Judge<N> {
         }
     }
 
-    /// The network's log odds that the mover wins. Its logits wait for [`Judge::scores`].
+    pub fn begin_node(&mut self) {
+        self.currents.fill(0.0);
+        self.scores.fill(0.0);
+    }
+
+    /// The network's log odds that the mover wins, which are further from 0 the easier the proof.
+    /// Its logits wait for [`Judge::scores`].
     pub fn odds(&mut self, board: &Board<N>) -> f32 {
         // The network cannot see a dead cell as both colours.
         let mut seen = *board;
@@ -83,19 +95,16 @@ impl<const N: usize> Judge<N> {
         proof
     }
 
-    /// Adds the currents of the last search, to those of the one before unless it `is_first`.
-    pub fn measure(&mut self, is_first: bool) {
-        if is_first {
-            self.currents.fill(0.0);
-        }
+    /// Adds the currents of the last search.
+    pub fn measure(&mut self) {
         self.circuit.measure(&self.prover.connections, &mut self.currents);
     }
 
-    /// The scores of `moves`, by cell, on the board that was just valued and examined.
-    pub fn scores(&mut self, moves: Bits<N>) -> &[f32] {
+    /// The scores of `moves`, by cell, from all that was found of the node.
+    pub fn scores(&mut self, moves: Bits<N>, odds: f32) -> &[f32] {
+        let weight = (-odds * CURRENT_WEIGHT).clamp(0.0, MOST_CURRENT_WEIGHT);
         for cell in moves {
-            let current = libm::logf(self.currents[cell] + 1e-3);
-            self.scores[cell] = POLICY_WEIGHT * self.scores[cell] + CURRENT_WEIGHT * current;
+            self.scores[cell] += weight * libm::logf(self.currents[cell] + 1e-3);
         }
         &self.scores
     }

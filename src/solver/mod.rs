@@ -7,6 +7,7 @@ mod estimate;
 mod findings;
 mod judge;
 mod key;
+mod lessons;
 mod link;
 mod node;
 mod run;
@@ -25,6 +26,7 @@ use crate::search::{Job, Report, SolverLink};
 use crate::store::{ByteReader, FormatError};
 use certify::Certifier;
 pub(crate) use certify::GoesOn;
+pub(crate) use lessons::{Lesson, read_lessons};
 use link::Help;
 use run::Run;
 pub(crate) use split::{Route, Split};
@@ -140,7 +142,7 @@ impl Solver {
 
     pub fn begin(&mut self, task: &Task) {
         let (threads, lists) = self.prepare(task);
-        let network = self.networks.for_size(task.position.size());
+        let network = self.networks.for_solver();
         with_state!(&mut self.state, state => {
             state.run = Some(Box::new(Run::new(task, &network, threads, lists)));
         });
@@ -149,7 +151,8 @@ impl Solver {
     /// Begins to help a search of the task's position, through [`Solver::links`].
     pub fn begin_helping(&mut self, task: &Task) {
         let (threads, lists) = self.prepare(task);
-        let network = self.networks.for_size(task.position.size());
+        // A named network is there to play, and would order a proof's moves worse.
+        let network = Networks::Shipped.for_solver();
         with_state!(&mut self.state, state => {
             state.help = Some(Box::new(Help::new(task.position, network, threads, lists)));
         });
@@ -178,7 +181,7 @@ impl Solver {
     /// The certificate that `winner` wins the task's position, unless it is stopped.
     pub fn certify(&mut self, task: &Task, winner: Color, goes_on: &mut GoesOn) -> Option<Vec<u8>> {
         self.prepare(task);
-        let network = self.networks.for_size(task.position.size());
+        let network = self.networks.for_solver();
         with_state!(&self.state, state => {
             Certifier::run(task.position, winner, (&state.table, network), &mut |nodes| goes_on(nodes))
         })
@@ -187,7 +190,7 @@ impl Solver {
     /// Enough parts for this many shards, unless it is stopped.
     pub fn split(&mut self, task: &Task, shards: u64, goes_on: &mut GoesOn) -> Option<Split> {
         self.prepare(task);
-        let network = self.networks.for_size(task.position.size());
+        let network = self.networks.for_solver();
         with_state!(&self.state, state => state.split(task, network, shards, goes_on))
     }
 

@@ -4,7 +4,7 @@
 //! of its refutation, and a node is lost as soon as those carriers share no move.
 
 use super::estimate::{Numbers, Ranking};
-use super::judge::{Judge, short};
+use super::judge::{Judge, short, usual};
 use super::key::Reduced;
 use super::table::{Entry, Open, State};
 use crate::board::Bits;
@@ -13,17 +13,10 @@ use crate::knowledge::{Contest, Effort, Patterns, Proof, Threats};
 /// With fewer moves than this in focus, the moves are ranked again.
 const LEAST_FOCUS: usize = 2;
 
-/// The network's log odds beyond which the likely loser's connections are not worth a search.
-const SURELY_WON: f32 = 3.0;
-const SURELY_LOST: f32 = -3.0;
-
-/// What is expected of a node, for its mover, before the network sees it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outlook {
-    Won,
-    Lost,
-    Unsure,
-}
+/// The log odds beyond which the likely loser's connections are not worth a search.
+const SURE_ODDS: f32 = 2.0;
+/// Below these log odds a loss is so near that the network cannot shorten its proof.
+const HOPELESS_ODDS: f32 = -3.5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Child<const N: usize> {
@@ -39,7 +32,7 @@ pub(super) struct Node<const N: usize> {
     /// The moves in focus.
     pub children: Vec<Child<N>>,
     pub ranking: Ranking,
-    /// Whether the threats come from the long search for connections.
+    /// Whether it has had the long search for connections.
     pub is_thorough: bool,
     contest: Contest<N>,
     /// The moves that need a search as things stand.
@@ -57,48 +50,50 @@ impl<const N: usize> Node<N> {
 
     /// Examines and ranks the moves. Returns a proof if that settles the node.
     ///
-    /// The likely winner's connections come first, and often spare the network its work. The likely
-    /// loser's are left out where the network agrees, until the node is expanded again.
+    /// `expected` is the mover's log odds as its parent has them. With none, nothing is left out.
     pub fn expand(
         &mut self,
         judge: &mut Judge<N>,
         effort: Effort,
-        outlook: Outlook,
+        expected: Option<f32>,
     ) -> Option<Proof<N>> {
-        self.examine(judge, effort, outlook).err()
+        self.examine(judge, effort, expected).err()
     }
 
+    /// A likely loser needs its mustplay, and a likely winner only the network's move.
     fn examine(
         &mut self,
         judge: &mut Judge<N>,
         effort: Effort,
-        outlook: Outlook,
+        expected: Option<f32>,
     ) -> Result<(), Proof<N>> {
-        let (board, unless) =
-            (self.position.key, |proof: Option<Proof<N>>| proof.map_or(Ok(()), Err));
-        self.is_thorough = outlook != Outlook::Won;
-        if self.is_thorough {
-            unless(judge.find_threats(&board, &mut self.contest, effort))?;
-            unless(self.narrow(judge, effort))?;
-        } else {
-            unless(judge.find_win(&board, effort))?;
+        let (board, seems_won) = (self.position.key, expected.is_some_and(|odds| odds >= 0.0));
+        self.is_thorough = expected.is_none();
+        judge.begin_node();
+        if !seems_won {
+            let search = if self.is_thorough { effort } else { usual(effort) };
+            self.meet_threats(judge, search)?;
+            judge.measure();
         }
-        judge.measure(true);
-
-        let odds = judge.odds(&board);
-        if outlook == Outlook::Won && odds < SURELY_WON {
-            self.is_thorough = odds < 0.0;
-            let span = if self.is_thorough { effort } else { short(effort) };
-            unless(judge.find_threats(&board, &mut self.contest, span))?;
-            unless(self.narrow(judge, effort))?;
-            judge.measure(false);
-        } else if outlook == Outlook::Unsure || outlook == Outlook::Lost && odds > SURELY_LOST {
-            unless(judge.find_win(&board, effort))?;
-            judge.measure(false);
+        let hopeless = expected.filter(|&odds| odds < HOPELESS_ODDS);
+        let odds = hopeless.unwrap_or_else(|| judge.odds(&board));
+        if seems_won && odds < 0.0 {
+            self.meet_threats(judge, usual(effort))?;
+            judge.measure();
+        } else if seems_won && odds < SURE_ODDS {
+            self.meet_threats(judge, short(effort))?;
+        } else if !seems_won && (self.is_thorough || odds > -SURE_ODDS) {
+            judge.find_win(&board, effort).map_or(Ok(()), Err)?;
+            judge.measure();
         }
-        self.ranking = Ranking::new(odds, judge.scores(self.moves), self.moves);
+        self.ranking = Ranking::new(odds, judge.scores(self.moves, odds), self.moves);
         self.focus(&judge.prover.patterns);
         Ok(())
+    }
+
+    fn meet_threats(&mut self, judge: &mut Judge<N>, effort: Effort) -> Result<(), Proof<N>> {
+        let proof = judge.find_threats(&self.position.key, &mut self.contest, effort);
+        proof.or_else(|| self.narrow(judge, effort)).map_or(Ok(()), Err)
     }
 
     /// Goes on from where the table says that the search left off.
@@ -165,7 +160,7 @@ impl<const N: usize> Node<N> {
     }
 
     fn narrow(&mut self, judge: &mut Judge<N>, effort: Effort) -> Option<Proof<N>> {
-        let moves = judge.prover.pressing_moves(&self.position.key, &self.contest, effort);
+        let moves = judge.prover.pressing_moves(&self.position.key, &self.contest, usual(effort));
         moves.map(|moves| self.moves = moves).err()
     }
 

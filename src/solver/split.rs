@@ -16,7 +16,6 @@ use super::{GoesOn, MOST_LIST_BYTES, Task, Wanted};
 use crate::board::{Board, Geometry};
 use crate::knowledge::Patterns;
 use crate::net::Network;
-use crate::search::Step;
 
 /// Parts differ much in size, so a shard gets several.
 const PARTS_PER_SHARD: u64 = 8;
@@ -64,13 +63,8 @@ pub(super) fn split<const N: usize>(
         let (is_done, stop) = (&flag(), &flag());
         let effort = long_effort(MOST_LIST_BYTES, stop);
         let shared = Shared { table: &table, size, counters, is_done, effort };
-        worker.begin(position, true);
-        while worker.advance(shared) != Step::Done {
-            goes_on(0).then_some(())?;
-        }
-
         let child = |cell| Reduced::new(patterns, position.key.after(cell));
-        let moves = match worker.root_state()? {
+        let moves = match worker.run_alone(shared, position, || goes_on(0))? {
             _ if route.is_empty() && task.wanted == Wanted::EveryMove => {
                 position.key.empty(&patterns.geometry)
             }

@@ -68,7 +68,7 @@ fn encode<const N: usize>(bytes: &mut Vec<u8>, size: Size, key: &Board<N>, entry
     }
 }
 
-fn decode<const N: usize>(
+pub(super) fn decode<const N: usize>(
     bytes: &mut ByteReader,
     geometry: &Geometry<N>,
 ) -> Result<(Board<N>, Entry<N>), FormatError> {

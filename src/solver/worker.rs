@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::estimate::Numbers;
 use super::judge::Judge;
 use super::key::Reduced;
-use super::node::{Child, Node, Outlook};
+use super::node::{Child, Node};
 use super::shared::Shared;
 use super::table::{Entry, State};
 use crate::board::{Bits, Geometry};
@@ -21,13 +21,15 @@ use crate::search::Step;
 /// The search stays with a move until it looks this much dearer than the next best (the 1 + ε of
 /// Pawlewicz and Lew, 2007).
 const PATIENCE: f32 = 1.3;
+/// The same below these log odds, where each refutation that is finished prunes other moves.
+const LOSERS_PATIENCE: f32 = 10.0;
+const LOSERS_ODDS: f32 = -1.0;
 
 /// How much dearer a move looks for each other thread that is searching it.
-const CROWDING: f32 = 4.0;
+const CROWDING: f32 = 100.0;
 
-/// A node that has cost this many gets the long search for connections, in case it was wrongly taken
-/// for won.
-const NODES_BEFORE_THOROUGH_LOOK: u32 = 20;
+/// A node that has cost this many gets both colours' connections, and the long search for them.
+const NODES_BEFORE_THOROUGH_LOOK: u32 = 60;
 
 /// After this many nodes a thread looks whether another has made its line needless.
 const NODES_BETWEEN_LOOKS: u32 = 4;
@@ -105,6 +107,21 @@ impl<const N: usize> Worker<N> {
         Step::Done
     }
 
+    /// Searches a position with no other thread, until it is solved or a limit is reached. `None` if
+    /// `goes_on` ends it first.
+    pub fn run_alone(
+        &mut self,
+        shared: Shared<N>,
+        position: Reduced<N>,
+        mut goes_on: impl FnMut() -> bool,
+    ) -> Option<State<N>> {
+        self.begin(position, true);
+        while self.advance(shared) != Step::Done {
+            goes_on().then_some(())?;
+        }
+        self.root_state()
+    }
+
     /// The nodes so far, and the work on their connections.
     pub fn spent(&self) -> (i64, u64) {
         (self.nodes, self.judge.work)
@@ -139,8 +156,9 @@ impl<const N: usize> Worker<N> {
             }
         }
         let child = node.children[visit.current];
+        let patience = if node.ranking.odds < LOSERS_ODDS { LOSERS_PATIENCE } else { PATIENCE };
         let limits = Numbers {
-            win: (limits.win * (child.numbers.win / numbers.win)).min(runner_up * PATIENCE),
+            win: (limits.win * (child.numbers.win / numbers.win)).min(runner_up * patience),
             loss: limits.loss - numbers.loss + child.numbers.loss,
         };
         self.store(shared, None);
@@ -173,12 +191,8 @@ impl<const N: usize> Worker<N> {
         } else {
             self.nodes += 1;
             shared.counters.nodes.fetch_add(1, Relaxed);
-            let outlook = match self.line.last() {
-                Some(parent) if parent.node.ranking.odds > 0.0 => Outlook::Lost,
-                Some(_) => Outlook::Won,
-                None => Outlook::Unsure,
-            };
-            node.expand(&mut self.judge, shared.effort, outlook)
+            let expected = self.line.last().map(|parent| -parent.node.ranking.odds);
+            node.expand(&mut self.judge, shared.effort, expected)
         };
         self.line.push(Visit { node, limits, may_leave: open.is_none(), current: 0, work_offset });
         proof.and_then(|proof| self.leave(shared, Some(proof)))
@@ -204,7 +218,7 @@ impl<const N: usize> Worker<N> {
             if proof.is_some() || (node.keeps_focus() && (node.is_thorough || !is_costly)) {
                 break;
             }
-            proof = node.expand(judge, shared.effort, Outlook::Unsure);
+            proof = node.expand(judge, shared.effort, None);
         }
         proof
     }

@@ -6,13 +6,14 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::engine::Engine;
-use crate::game::{Color, Position};
+use crate::game::{Color, Position, Size};
+use crate::solver::{self, Lesson};
 use crate::store::{
     FileError, Format, FormatError, Shard, check_writable, frame, write_whole_with,
 };
 
 const FORMAT: Format = Format { name: "solver state", magic: *b"HEIN-SLV", version: 1 };
-const EXTENSION: &str = "state";
+pub const EXTENSION: &str = "state";
 
 /// How a solve was split: its shards, and whether it was for every move.
 pub type Splitting = (u64, bool);
@@ -102,4 +103,21 @@ pub fn read(engine: &mut Engine, position: &Position, source: impl Read) -> io::
             .ok_or_else(|| FormatError::Mismatch("it was made for another position".into()))
     })?;
     splitting.ok_or_else(|| io::Error::other(FormatError::CutOff))
+}
+
+/// What the solver's network can learn from a state's file, whichever position it is for.
+pub fn read_lessons(path: &Path, mut take: impl FnMut(Lesson)) -> Result<(), FileError> {
+    let mut board = None;
+    let read = File::open(path).and_then(|file| {
+        FORMAT.read_stream(BufReader::new(file), &mut |mut record| {
+            if let Some(size) = board {
+                return solver::read_lessons(size, record, &mut take);
+            }
+            let [_splitting @ .., width, height] = record.number(|head: [u8; 11]| head)?;
+            let size = Size::new(width.into(), height.into());
+            board = Some(size.map_err(|_| FormatError::Damaged("its board is out of range"))?);
+            Ok(())
+        })
+    });
+    read.map_err(FileError::on("read", path))
 }

@@ -45,6 +45,35 @@ fn opened(size: usize, cells: &str) -> Position {
     cells.split_whitespace().fold(empty, |position, cell| position.after(cell.parse().unwrap()))
 }
 
+/// A level is a promise of strength, so a new network or new settings must not change its play.
+#[test]
+fn the_levels_play_as_they_did_when_they_were_released() {
+    for (level, released) in [
+        (3, "d6 d3 e3 f6 h4 e4 d4 d5 c6 c7"),
+        (5, "f4 d8 g7 f5 d6 d7 c7 b9 h4 g4"),
+        (6, "f4 d8 g7 g6 b8 e5 h4 h7 f6 f5"),
+    ] {
+        let (mut engine, mut position) = (engine(&format!("level={level} seed=0")), opened(9, ""));
+        for cell in released.split(' ') {
+            assert_eq!(decide(&mut engine, &position, false).to_string(), cell, "level {level}");
+            position = position.after(cell.parse().unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_level_never_takes_a_position_for_the_one_two_stones_before() {
+    let before = opened(3, "");
+    let pairs = before.empty_cells().flat_map(|a| before.empty_cells().map(move |b| (a, b)));
+    for (black, white) in pairs.filter(|(a, b)| a != b) {
+        let (mut engine, after) = (quick_engine("level=5"), before.after(black).after(white));
+        decide(&mut engine, &before, false);
+        let turn = Turn { position: after, ..Turn::next_in(engine.game()) };
+        let report = engine.choose(&turn, |_| true).1.unwrap();
+        assert!(report.moves.iter().all(|found| ![black, white].contains(&found.cell)));
+    }
+}
+
 #[test]
 fn a_random_player_can_beat_level_0_but_loses_more_often() {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);

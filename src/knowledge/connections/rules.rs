@@ -10,7 +10,7 @@ use super::{
 use crate::board::Bits;
 
 /// A pair with this many semis takes only those that shrink their intersection.
-const MOST_SEMIS: usize = 32;
+const MOST_SEMIS: usize = 128;
 
 impl<const N: usize> Connections<N> {
     const EVERYTHING: Bits<N> = Bits([u64::MAX; N]);
