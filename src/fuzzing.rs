@@ -177,6 +177,9 @@ pub fn solver_state(input: &[u8]) {
     if crate::cli::solve::state::read(&mut engine, &position, &reframed(input)[..]).is_ok() {
         engine.run(&Request::winning_moves(&position).visits(20), |_| true);
     }
+    let mut samples = Samples::default();
+    let _ =
+        crate::cli::solve::state::read_lessons(&reframed(input)[..], |it| samples.add_lesson(it));
 }
 
 /// A match folder: its manifest, and then for each game a form feed, its number, a line end and SGF.

@@ -58,7 +58,9 @@ def stored_outputs(network: Network, band: str, hein: Path, network_file: Path) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument("--band", choices=[*BANDS, SOLVER], default="shipped", help="the network to replace")
+    parser.add_argument(
+        "--band", choices=[*BANDS, SOLVER], default="shipped", help="the network to replace"
+    )
     parser.add_argument("--hein", type=Path, default=BUILT_ENGINE)
     arguments = parser.parse_args()
     network, progress = load_checkpoint(arguments.checkpoint)

@@ -1,6 +1,7 @@
 //! `hein selfplay`, and `hein samples`, which hands its games to the trainer.
 
-use std::io::{self, IsTerminal, Write};
+use std::fs::File;
+use std::io::{self, BufReader, IsTerminal, Write};
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -183,7 +184,9 @@ pub fn write_samples(args: SamplesArgs) -> anyhow::Result<()> {
     let mut samples = Samples::default();
     for path in &args.files {
         if path.extension().is_some_and(|it| it == state::EXTENSION) {
-            state::read_lessons(path, |lesson| samples.add_lesson(lesson))?;
+            let read =
+                |file| state::read_lessons(BufReader::new(file), |it| samples.add_lesson(it));
+            File::open(path).and_then(read).map_err(FileError::on("read", path))?;
         } else {
             read_games(path, |game| samples.add_game(&game))?;
         }

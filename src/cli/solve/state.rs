@@ -105,19 +105,16 @@ pub fn read(engine: &mut Engine, position: &Position, source: impl Read) -> io::
     splitting.ok_or_else(|| io::Error::other(FormatError::CutOff))
 }
 
-/// What the solver's network can learn from a state's file, whichever position it is for.
-pub fn read_lessons(path: &Path, mut take: impl FnMut(Lesson)) -> Result<(), FileError> {
+/// What the solver's network can learn from a state, whichever position it is for.
+pub fn read_lessons(source: impl Read, mut take: impl FnMut(Lesson)) -> io::Result<()> {
     let mut board = None;
-    let read = File::open(path).and_then(|file| {
-        FORMAT.read_stream(BufReader::new(file), &mut |mut record| {
-            if let Some(size) = board {
-                return solver::read_lessons(size, record, &mut take);
-            }
-            let [_splitting @ .., width, height] = record.number(|head: [u8; 11]| head)?;
-            let size = Size::new(width.into(), height.into());
-            board = Some(size.map_err(|_| FormatError::Damaged("its board is out of range"))?);
-            Ok(())
-        })
-    });
-    read.map_err(FileError::on("read", path))
+    FORMAT.read_stream(source, &mut |mut record| {
+        if let Some(size) = board {
+            return solver::read_lessons(size, record, &mut take);
+        }
+        let [_splitting @ .., width, height] = record.number(|head: [u8; 11]| head)?;
+        let size = Size::new(width.into(), height.into());
+        board = Some(size.map_err(|_| FormatError::Damaged("its board is out of range"))?);
+        Ok(())
+    })
 }
