@@ -94,6 +94,8 @@ function drawAnalysis() {
     [found.move, rate, brief(found.visits), found.pv.slice(1).join(" ")].forEach(
       (text, column) => (row.children[column].textContent = text),
     );
+    // The first report may have no line yet.
+    if (row.matches(":focus-visible")) previewLine(row.value);
   });
   emit("look");
 }
