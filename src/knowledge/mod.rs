@@ -24,7 +24,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::board::{Bits, Board, Geometry};
 pub(crate) use argument::{Arguer, FactId};
-pub(crate) use connections::{Circuit, Effort};
+pub(crate) use connections::{Circuit, Descent, Effort};
 pub(crate) use fill::Filled;
 pub(crate) use proof::{Contest, Proof, Threats};
 pub(crate) use prover::Prover;
@@ -151,7 +151,7 @@ impl<const N: usize> Knowledge<N> {
     ) -> Result<Contest<N>, Proof<N>> {
         let filled = self.prover.patterns.fill(*board);
         let outcome = self.prover.patterns.contest(&filled.board).and_then(|mut contest| {
-            let effort = Effort { work: work / 2, span: SPAN, bytes: CONNECTION_BYTES, stop };
+            let effort = Effort::new(work / 2, SPAN, CONNECTION_BYTES, stop);
             let proof = self.prover.find_win(&filled.board, effort).or_else(|| {
                 let work = work.saturating_sub(self.prover.connections.work());
                 let effort = Effort { work, ..effort };

@@ -42,7 +42,9 @@ impl<const N: usize> Prover<N> {
         let (carrier, key) = fulls
             .chain(semis.map(|semi| (semi.carrier, Some(usize::from(semi.key)))))
             .min_by_key(|(carrier, _)| carrier.len())?;
-        Some(Proof { winner, carrier, key })
+        let orient = |cells| self.connections.orient(&self.patterns.geometry, cells);
+        let key = key.and_then(|key| orient(Bits::single(key)).first());
+        Some(Proof { winner, carrier: orient(carrier), key })
     }
 
     /// Adds the opponent's connections to the threats, and returns a proof if they are enough.
@@ -54,7 +56,8 @@ impl<const N: usize> Prover<N> {
     ) -> Option<Proof<N>> {
         let opponent = board.to_move.opponent();
         self.connections.search(&self.patterns, board, opponent, Goal::Full, effort);
-        let tighten = |carrier| self.patterns.tighten(board, opponent, carrier);
+        let orient = |cells| self.connections.orient(&self.patterns.geometry, cells);
+        let tighten = |carrier| self.patterns.tighten(board, opponent, orient(carrier));
         let fulls = self.connections.winning_fulls().iter();
         if let Some(carrier) = fulls.map(|&carrier| tighten(carrier)).min_by_key(|set| set.len()) {
             return Some(Proof::unconditional(opponent, carrier));

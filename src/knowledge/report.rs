@@ -155,7 +155,7 @@ pub(crate) fn connected_ends(position: &Position, color: Color, from: End) -> Ve
 }
 
 fn effort() -> Effort<'static> {
-    Effort { work: WORK_BUDGET, span: 8, bytes: REPORT_BYTES, stop: &NO_STOP }
+    Effort::new(WORK_BUDGET, 8, REPORT_BYTES, &NO_STOP)
 }
 
 /// One colour's connections on the real board.

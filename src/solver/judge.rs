@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::board::{Bits, Board, Geometry};
-use crate::knowledge::{Circuit, Contest, Effort, Proof, Prover};
+use crate::knowledge::{Circuit, Contest, Descent, Effort, Proof, Prover};
 use crate::net::{Inference, Network};
 
 /// A move scores its logit and the logarithm of its current. That counts this much for each unit of
@@ -25,15 +25,15 @@ const SHORT_SPAN: u16 = 1;
 
 /// The effort of a long search, whose lists may take `bytes`.
 pub(super) fn long_effort(bytes: usize, stop: &AtomicBool) -> Effort<'_> {
-    Effort { work: WORK_BUDGET, span: LONG_SPAN, bytes, stop }
+    Effort { work: WORK_BUDGET, span: LONG_SPAN, bytes, descent: Descent::Founder, stop }
 }
 
 pub(super) fn usual(effort: Effort) -> Effort {
-    Effort { span: USUAL_SPAN, ..effort }
+    Effort { span: USUAL_SPAN, descent: Descent::Heir, ..effort }
 }
 
 pub(super) fn short(effort: Effort) -> Effort {
-    Effort { span: SHORT_SPAN, ..effort }
+    Effort { span: SHORT_SPAN, descent: Descent::Apart, ..effort }
 }
 
 pub(super) struct Judge<const N: usize> {

@@ -22,7 +22,7 @@ pub(crate) use facts::FactId;
 use facts::{Fact, Facts};
 
 static NO_STOP: AtomicBool = AtomicBool::new(false);
-const LONG: Effort = Effort { work: 1_000_000, span: 12, bytes: 8_000_000, stop: &NO_STOP };
+const LONG: Effort = Effort::new(1_000_000, 12, 8_000_000, &NO_STOP);
 const SHORT: Effort = Effort { span: 1, ..LONG };
 
 pub(crate) struct Arguer<const N: usize> {

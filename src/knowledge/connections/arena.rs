@@ -1,4 +1,4 @@
-//! Many short lists in one vector, all emptied at once.
+//! Many short lists in one vector, the newest of which are dropped together.
 
 use std::ops::Range;
 
@@ -65,6 +65,22 @@ impl<T: Copy> Arena<T> {
             kept += usize::from(keep(&item));
         }
         list.len = kept as u16;
+    }
+
+    /// A new list of what `update` makes of an old one's items, where it says to keep them.
+    #[inline]
+    pub fn copy(&mut self, old: List, mut update: impl FnMut(T) -> (T, bool)) -> List {
+        let Some(&filler) = self.get(old).first() else { return List::default() };
+        let (start, capacity) = (self.items.len(), old.len + 4);
+        self.items.resize(start + usize::from(capacity), filler);
+        let (earlier, new) = self.items.split_at_mut(start);
+        let mut len = 0;
+        for &item in &earlier[old.range()] {
+            let (item, is_kept) = update(item);
+            new[len] = item;
+            len += usize::from(is_kept);
+        }
+        List { start: start as u32, len: len as u16, capacity }
     }
 
     pub fn bytes(&self) -> usize {

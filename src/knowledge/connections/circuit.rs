@@ -3,7 +3,9 @@
 //! The current through an empty cell tells how much the colour's best ways depend on it. This
 //! proves nothing, and only orders moves.
 
-use super::{ACROSS, Connections, EndId};
+use std::ops::Range;
+
+use super::{Connections, EndId};
 
 /// The conductances of full connections. That of one between two empty cells is 1.
 const BETWEEN_GROUPS: f32 = 30.0;
@@ -30,7 +32,9 @@ impl Circuit {
             let flow = conductance * (self.voltages[x] - self.voltages[y]).abs();
             for end in [x, y] {
                 if end >= usize::from(found.first_vacant) {
-                    currents[usize::from(found.ends[end].cell)] += flow;
+                    let cell = usize::from(found.ends[end].cell);
+                    currents[if found.is_turned { currents.len() - 1 - cell } else { cell }] +=
+                        flow;
                 }
             }
         }
@@ -42,20 +46,22 @@ impl Circuit {
                 [ends.iter().filter(|&&end| end >= found.first_vacant).count()]
         };
         self.wires.clear();
-        let pairs = found.pairs[usize::from(ACROSS)..].iter().filter(|pair| pair.fulls.len() > 0);
-        let joined = found.adjacent.iter().copied().chain(pairs.map(|pair| pair.ends));
-        self.wires.extend(joined.map(|ends| (ends.map(usize::from), conductance(ends))));
+        self.matrix.clear();
+        self.matrix.resize(row(found.ends.len()).start, 0.0);
+        for (from, end) in (0..).zip(&found.ends).skip(2) {
+            let star = &mut self.matrix[row(from.into())];
+            for link in end.links.iter().flat_map(|&list| found.links.get(list)) {
+                if let Some(ray @ 0.0) = star.get_mut(usize::from(link.to)) {
+                    *ray = conductance([from, link.to]);
+                    self.wires.push(([from, link.to].map(usize::from), *ray));
+                }
+            }
+        }
     }
 
     /// Takes out the ends one by one, last first, each replaced by wires between its neighbours.
     /// Then each voltage is the weighted mean of the voltages before it.
     fn find_voltages(&mut self, ends: usize) {
-        let row = |end: usize| end * (end - 1) / 2..end * (end + 1) / 2;
-        self.matrix.clear();
-        self.matrix.resize(row(ends).start, 0.0);
-        for &([x, y], conductance) in &self.wires {
-            self.matrix[row(x.max(y)).start + x.min(y)] = conductance;
-        }
         for end in (2..ends).rev() {
             let (earlier, star) = self.matrix[..row(end).end].split_at_mut(row(end).start);
             star[1] += LEAK;
@@ -77,4 +83,9 @@ impl Circuit {
             self.voltages.push(weighted.map(|(weight, voltage)| weight * voltage).sum());
         }
     }
+}
+
+/// Where an end's conductances lie in the matrix.
+fn row(end: usize) -> Range<usize> {
+    end * (end - 1) / 2..end * (end + 1) / 2
 }

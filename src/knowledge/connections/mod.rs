@@ -6,8 +6,12 @@
 
 mod arena;
 mod circuit;
+mod inherit;
+mod lineage;
 mod rules;
 mod seed;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,6 +23,8 @@ use crate::board::{Bits, Board};
 use crate::game::{ByColor, Color};
 use arena::{Arena, List};
 pub(crate) use circuit::Circuit;
+use lineage::Ancestor;
+pub(crate) use lineage::Descent;
 pub(super) use trace::{Found, Reason};
 
 /// The number of an end. The colour's edges are 0 and 1, groups follow, and empty cells come last.
@@ -28,8 +34,8 @@ const NO_END: EndId = EndId::MAX;
 /// Entries of the pair matrix whose [`Pair`] is a blank: no full yet, and none better to be had.
 const UNRELATED: u16 = 0;
 const ADJACENT: u16 = 1;
-/// The pair of the two edges.
-const ACROSS: u16 = 2;
+/// One more step makes fewer pairs than twice the ends, so their numbers always fit.
+const MOST_PAIRS: usize = 60_000;
 
 /// How far a search goes.
 #[derive(Clone, Copy)]
@@ -41,7 +47,14 @@ pub(crate) struct Effort<'a> {
     pub span: u16,
     /// The search stops when its lists take this much.
     pub bytes: usize,
+    pub descent: Descent,
     pub stop: &'a AtomicBool,
+}
+
+impl<'a> Effort<'a> {
+    pub const fn new(work: u32, span: u16, bytes: usize, stop: &'a AtomicBool) -> Self {
+        Effort { work, span, bytes, descent: Descent::Apart, stop }
+    }
 }
 
 /// The connection between the edges that ends a search.
@@ -66,6 +79,7 @@ struct End<const N: usize> {
     vacancy: Bits<N>,
     /// What a stone on that cell would capture or kill.
     captures: Bits<N>,
+    /// One of its cells, unless it is an edge.
     cell: u16,
     /// The fulls that have been through the AND rule: to edges and groups, and to empty cells.
     links: [List; 2],
@@ -81,6 +95,15 @@ struct Link<const N: usize> {
     size: u16,
 }
 
+impl<const N: usize> Link<N> {
+    #[inline]
+    fn new(ends: &[End<N>], [from, to]: [EndId; 2], carrier: Bits<N>, size: u16) -> Self {
+        let (near, far) = (&ends[usize::from(from)], &ends[usize::from(to)]);
+        Link { core: (carrier - near.captures - far.captures) | far.vacancy, carrier, to, size }
+    }
+}
+
+#[derive(Clone, Copy)]
 struct Pair<const N: usize> {
     /// The cells that all fulls share: everything if there is none.
     in_all_fulls: Bits<N>,
@@ -104,6 +127,17 @@ pub(crate) struct Connections<const N: usize> {
     /// The index in `pairs` for every two ends.
     matrix: Vec<u16>,
     pairs: Vec<Pair<N>>,
+    /// The pair of the two edges.
+    across: u16,
+    /// The pairs before it are the ancestors'.
+    first_own_pair: u16,
+    /// The colour's stones, and the cells that it cannot use.
+    own: Bits<N>,
+    lost: Bits<N>,
+    ancestors: Vec<Ancestor<N>>,
+    /// What the ancestors take outside the arenas.
+    ancestor_bytes: usize,
+    is_turned: bool,
     fulls: Arena<Bits<N>>,
     semis: Arena<Semi<N>>,
     links: Arena<Link<N>>,
@@ -126,6 +160,13 @@ impl<const N: usize> Connections<N> {
             first_vacant: 0,
             matrix: Vec::new(),
             pairs: Vec::new(),
+            across: 0,
+            first_own_pair: 0,
+            own: Bits::EMPTY,
+            lost: Bits::EMPTY,
+            ancestors: Vec::new(),
+            ancestor_bytes: 0,
+            is_turned: false,
             fulls: Arena::new(),
             semis: Arena::new(),
             links: Arena::new(),
@@ -139,19 +180,7 @@ impl<const N: usize> Connections<N> {
         }
     }
 
-    /// Finds the connections of `color`. Every call must pass the same `patterns`.
-    pub(super) fn search(
-        &mut self,
-        patterns: &Patterns<N>,
-        board: &Board<N>,
-        color: Color,
-        goal: Goal,
-        effort: Effort,
-    ) {
-        self.search_between(patterns, board, color, patterns.geometry.edges[color], goal, effort);
-    }
-
-    /// Like [`Connections::search`], with two sets of cells in the place of the edges. A set that
+    /// A search with no ancestors, and two sets of cells in the place of the edges. A set that
     /// holds the whole of the edge in its place gets that edge's templates.
     pub(super) fn search_between(
         &mut self,
@@ -162,9 +191,13 @@ impl<const N: usize> Connections<N> {
         goal: Goal,
         effort: Effort,
     ) {
-        self.span = effort.span;
-        self.work = 0;
-        self.seed(patterns, board, color, edges, effort);
+        self.keep_ancestors(0);
+        self.is_turned = false;
+        self.seed(patterns, board, color, edges, effort, None);
+        self.apply_rules(goal, effort);
+    }
+
+    fn apply_rules(&mut self, goal: Goal, effort: Effort) {
         let (mut next_and, mut next_or) = (0, 0);
         while self.work < effort.work
             && self.has_room(effort)
@@ -195,12 +228,12 @@ impl<const N: usize> Connections<N> {
 
     /// The carriers of the fulls between the edges.
     pub fn winning_fulls(&self) -> &[Bits<N>] {
-        self.fulls.get(self.pairs[usize::from(ACROSS)].fulls)
+        self.fulls.get(self.pairs[usize::from(self.across)].fulls)
     }
 
     /// The semis between the edges.
     pub fn winning_semis(&self) -> &[Semi<N>] {
-        self.semis.get(self.pairs[usize::from(ACROSS)].semis)
+        self.semis.get(self.pairs[usize::from(self.across)].semis)
     }
 
     /// The end that a cell belongs to. A group on an edge is part of that edge.
@@ -221,7 +254,7 @@ impl<const N: usize> Connections<N> {
     }
 
     fn has_reached(&self, goal: Goal) -> bool {
-        let Pair { fulls, semis, .. } = self.pairs[usize::from(ACROSS)];
+        let Pair { fulls, semis, .. } = self.pairs[usize::from(self.across)];
         match goal {
             Goal::Semi => fulls.len() + semis.len() > 0,
             Goal::Full => fulls.len() > 0,
@@ -229,11 +262,14 @@ impl<const N: usize> Connections<N> {
         }
     }
 
-    /// One more step makes fewer pairs than twice the ends, so their numbers always fit.
     fn has_room(&self, effort: Effort) -> bool {
-        let lists = self.fulls.bytes() + self.semis.bytes() + self.links.bytes();
-        let rest = size_of_val(self.pairs.as_slice()) + size_of_val(self.and_queue.as_slice());
-        lists + rest < effort.bytes && self.pairs.len() < 60_000
+        self.list_bytes() + size_of_val(self.and_queue.as_slice()) < effort.bytes
+            && self.pairs.len() < MOST_PAIRS
+    }
+
+    fn list_bytes(&self) -> usize {
+        let arenas = self.fulls.bytes() + self.semis.bytes() + self.links.bytes();
+        arenas + size_of_val(self.pairs.as_slice()) + self.ancestor_bytes
     }
 
     #[inline]

@@ -4,9 +4,7 @@
 //! one. That loses little, and keeps the lists short.
 
 use super::arena::List;
-use super::{
-    ACROSS, ADJACENT, Connections, End, EndId, Found, Link, Pair, Reason, Semi, UNRELATED,
-};
+use super::{ADJACENT, Connections, End, EndId, Found, Link, Pair, Reason, Semi, UNRELATED};
 use crate::board::Bits;
 
 /// A pair with this many semis takes only those that shrink their intersection.
@@ -17,12 +15,10 @@ impl<const N: usize> Connections<N> {
 
     /// Joins a new full to the earlier ones at each of its ends. Edges are not midpoints.
     pub(super) fn and_rule(&mut self, [x, y]: [EndId; 2], carrier: Bits<N>) {
-        let end = |end: EndId| &self.ends[usize::from(end)];
-        let bare = carrier - end(x).captures - end(y).captures;
         let size = carrier.len() as u16;
-        let link_to = |to| Link { core: bare | end(to).vacancy, carrier, to, size };
-        for (middle, link) in [(x, link_to(y)), (y, link_to(x))] {
+        for (middle, to) in [(x, y), (y, x)] {
             if middle >= 2 {
+                let link = Link::new(&self.ends, [middle, to], carrier, size);
                 let count = self.sift(middle, link);
                 self.join(middle, link, count);
                 let kind = usize::from(link.to >= self.first_vacant);
@@ -193,7 +189,7 @@ impl<const N: usize> Connections<N> {
         let [x, y] = ends.map(|end| self.ends[usize::from(end)].captures);
         if !pair.awaits_or && pair.in_all_semis.is_subset(x | y) {
             pair.awaits_or = true;
-            if index == ACROSS {
+            if index == self.across {
                 self.or_rule(index);
             } else {
                 self.or_queue.push(index);
@@ -209,10 +205,11 @@ impl<const N: usize> Connections<N> {
 
     /// The pair of two ends, made if need be. Adjacent ends have no use for one.
     #[inline]
-    fn pair_of(&mut self, ends: [EndId; 2]) -> Option<u16> {
+    pub(super) fn pair_of(&mut self, ends: [EndId; 2]) -> Option<u16> {
         match self.matrix[self.slot(ends[0], ends[1])] {
             UNRELATED => Some(self.new_pair(ends)),
             ADJACENT => None,
+            index if index < self.first_own_pair => Some(self.adopt(ends, index)),
             index => Some(index),
         }
     }

@@ -1,8 +1,7 @@
 //! The start of a search: the ends, what they capture, which are adjacent, and the edge templates.
 
-use super::{
-    ACROSS, ADJACENT, Connections, Effort, End, EndId, Found, NO_END, Reason, Semi, UNRELATED,
-};
+use super::lineage::Ancestor;
+use super::{ADJACENT, Connections, Effort, End, EndId, Found, NO_END, Reason, Semi, UNRELATED};
 use crate::board::{Bits, Board, Geometry};
 use crate::game::Color;
 use crate::knowledge::learned::Anchor;
@@ -20,14 +19,14 @@ impl<const N: usize> Connections<N> {
         color: Color,
         edges: [Bits<N>; 2],
         effort: Effort,
+        ancestor: Option<&Ancestor<N>>,
     ) {
         let geometry = &patterns.geometry;
-        self.fulls.items.clear();
-        self.semis.items.clear();
-        self.links.items.clear();
+        (self.span, self.work) = (effort.span, 0);
+        self.own = board.stones[color];
+        self.lost = board.stones[color.opponent()] - self.own;
         self.and_queue.clear();
         self.or_queue.clear();
-        self.pairs.clear();
         self.trace.iter_mut().for_each(Vec::clear);
         let vacant = self.number_ends(geometry, board, color, edges);
 
@@ -45,18 +44,7 @@ impl<const N: usize> Connections<N> {
             }
         }
 
-        self.matrix.clear();
-        self.matrix.resize(self.ends.len().pow(2), UNRELATED);
-        for _ in [UNRELATED, ADJACENT, ACROSS] {
-            self.new_pair([0, 1]);
-        }
-        self.pairs[usize::from(ADJACENT)].in_all_fulls = Bits::EMPTY;
-        for end in 0..self.ends.len() as EndId {
-            self.set_pair([end, end], ADJACENT);
-        }
-        for index in 0..self.adjacent.len() {
-            self.set_pair(self.adjacent[index], ADJACENT);
-        }
+        self.begin_pairs(ancestor);
         for index in 0..self.adjacent.len() {
             if self.has_room(effort) {
                 self.and_rule(self.adjacent[index], Bits::EMPTY);
@@ -64,6 +52,38 @@ impl<const N: usize> Connections<N> {
         }
         self.add_templates(geometry, board, color, edges);
         self.add_learned_templates(geometry, board, color);
+    }
+
+    /// Fills the matrix, and leaves in `adjacent` the ends that the ancestor did not have so.
+    fn begin_pairs(&mut self, ancestor: Option<&Ancestor<N>>) {
+        self.matrix.clear();
+        self.matrix.resize(self.ends.len().pow(2), UNRELATED);
+        if self.pairs.is_empty() {
+            for _ in [UNRELATED, ADJACENT] {
+                self.new_pair([0, 0]);
+            }
+            self.pairs[usize::from(ADJACENT)].in_all_fulls = Bits::EMPTY;
+        }
+        self.first_own_pair = self.pairs.len() as u16;
+        let succession = ancestor.map(|ancestor| self.succession(ancestor));
+        if let Some(succession) = &succession {
+            self.inherit_pairs(succession);
+        }
+        for end in 0..self.ends.len() as EndId {
+            self.set_pair([end, end], ADJACENT);
+        }
+        let mut adjacent = std::mem::take(&mut self.adjacent);
+        adjacent.retain(|&[x, y]| {
+            let is_new = self.matrix[self.slot(x, y)] != ADJACENT;
+            self.set_pair([x, y], ADJACENT);
+            is_new
+        });
+        self.adjacent = adjacent;
+        self.across = self.pair_of([0, 1]).expect("the edges are never adjacent");
+        if let Some(succession) = &succession {
+            self.inherit_links(succession);
+            self.merge_links(succession);
+        }
     }
 
     /// Lists the ends, and the cells beside each edge and group. Returns the empty cells listed.
@@ -111,7 +131,7 @@ impl<const N: usize> Connections<N> {
         self.ends.push(End {
             vacancy: if vacant.is_some() { cells } else { Bits::EMPTY },
             captures: Bits::EMPTY,
-            cell: vacant.unwrap_or(0) as u16,
+            cell: cells.first().unwrap_or(0) as u16,
             links: Default::default(),
         });
         end

@@ -11,7 +11,7 @@ use super::report::Connection;
 use super::templates::Placement;
 use super::*;
 use crate::game::{Cell, Color, Position};
-use oracle::{LinkOracle, Oracle, random_position};
+use oracle::{LinkOracle, Oracle, joins, random_position};
 
 static NO_STOP: AtomicBool = AtomicBool::new(false);
 
@@ -102,23 +102,11 @@ pub(crate) fn check_connections(random: &mut Xoshiro256PlusPlus, position: &Posi
     let cells = size.cells().filter(|&cell| position.stone(cell) != Some(color.opponent()));
     let ends: Vec<End> = cells.map(End::Cell).chain(End::edges(color)).collect();
     let pair = [(); 2].map(|()| ends[random.random_range(0..ends.len())]);
-    let edges = geometry.edges[color];
-    let [x, y] = pair.map(|end| match end {
+    let terminals = pair.map(|end| match end {
         End::Cell(cell) => (Bits::single(size.index(cell)), None),
         edge => (Bits::EMPTY, End::edges(color).iter().position(|&side| side == edge)),
     });
-    // A way may run along the colour's own edges.
-    let is_joined = |stones: Bits<2>| {
-        let stones = stones | own | x.0 | y.0;
-        let mut on_edge = [0, 1].map(|edge| x.1 == Some(edge));
-        let mut reached = x.0;
-        for _ in 0..3 {
-            let starts = (0..2).filter(|&edge| on_edge[edge]).map(|edge| edges[edge]);
-            reached = geometry.flood(starts.fold(reached, |all, edge| all | edge), stones);
-            on_edge = [0, 1].map(|edge| on_edge[edge] || reached.intersects(edges[edge]));
-        }
-        y.1.map_or(reached.intersects(y.0), |edge| on_edge[edge])
-    };
+    let is_joined = |stones| joins(&geometry, color, stones | own, terminals);
     let found = connections_between(position, color, pair[0], pair[1]);
     for Connection { carrier, key } in &found {
         let room: Bits<2> = carrier.iter().map(|&cell| size.index(cell)).collect();
@@ -145,7 +133,7 @@ fn connections_hold_within_their_carriers() {
 #[test]
 fn learned_templates_hold_in_other_positions() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(5);
-    let effort = Effort { work: u32::MAX, span: 12, bytes: CONNECTION_BYTES, stop: &NO_STOP };
+    let effort = Effort::new(u32::MAX, 12, CONNECTION_BYTES, &NO_STOP);
     // With no work allowed, a search has only its fixed and learned templates.
     let idle = Effort { work: 0, ..effort };
     let mut used = 0;

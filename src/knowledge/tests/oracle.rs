@@ -35,6 +35,25 @@ pub fn random_position(random: &mut Xoshiro256PlusPlus, most_empty: usize) -> Po
     }
 }
 
+/// Whether `stones` join two ends, each some cells or the number of an edge. A way may run along
+/// the colour's own edges.
+pub fn joins(
+    geometry: &Geometry<2>,
+    color: Color,
+    stones: Bits<2>,
+    [x, y]: [(Bits<2>, Option<usize>); 2],
+) -> bool {
+    let (stones, edges) = (stones | x.0 | y.0, geometry.edges[color]);
+    let mut on_edge = [0, 1].map(|edge| x.1 == Some(edge));
+    let mut reached = x.0;
+    for _ in 0..3 {
+        let starts = (0..2).filter(|&edge| on_edge[edge]).map(|edge| edges[edge]);
+        reached = geometry.flood(starts.fold(reached, |all, edge| all | edge), stones);
+        on_edge = [0, 1].map(|edge| on_edge[edge] || reached.intersects(edges[edge]));
+    }
+    y.1.map_or(reached.intersects(y.0), |edge| on_edge[edge])
+}
+
 /// Plain minimax over every empty cell.
 pub struct Oracle {
     pub geometry: Geometry<2>,
