@@ -95,16 +95,20 @@ impl<const N: usize> Judge<N> {
         proof
     }
 
-    /// Adds the currents of the last search.
-    pub fn measure(&mut self) {
-        self.circuit.measure(&self.prover.connections, &mut self.currents);
+    /// Adds the currents of the last search, if they count at the mover's log odds.
+    pub fn measure(&mut self, odds: f32) {
+        if odds < 0.0 {
+            self.circuit.measure(&self.prover.connections, &mut self.currents);
+        }
     }
 
     /// The scores of `moves`, by cell, from all that was found of the node.
     pub fn scores(&mut self, moves: Bits<N>, odds: f32) -> &[f32] {
-        let weight = (-odds * CURRENT_WEIGHT).clamp(0.0, MOST_CURRENT_WEIGHT);
-        for cell in moves {
-            self.scores[cell] += weight * libm::logf(self.currents[cell] + 1e-3);
+        if odds < 0.0 {
+            let weight = (-odds * CURRENT_WEIGHT).min(MOST_CURRENT_WEIGHT);
+            for cell in moves {
+                self.scores[cell] += weight * libm::logf(self.currents[cell] + 1e-3);
+            }
         }
         &self.scores
     }

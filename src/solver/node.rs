@@ -73,18 +73,16 @@ impl<const N: usize> Node<N> {
         if !seems_won {
             let search = if self.is_thorough { effort } else { usual(effort) };
             self.meet_threats(judge, search)?;
-            judge.measure();
         }
         let hopeless = expected.filter(|&odds| odds < HOPELESS_ODDS);
         let odds = hopeless.unwrap_or_else(|| judge.odds(&board));
-        if seems_won && odds < 0.0 {
-            self.meet_threats(judge, usual(effort))?;
-            judge.measure();
-        } else if seems_won && odds < SURE_ODDS {
-            self.meet_threats(judge, short(effort))?;
-        } else if !seems_won && (self.is_thorough || odds > -SURE_ODDS) {
+        if seems_won && odds < SURE_ODDS {
+            self.meet_threats(judge, if odds < 0.0 { usual(effort) } else { short(effort) })?;
+        }
+        judge.measure(odds);
+        if !seems_won && (self.is_thorough || odds > -SURE_ODDS) {
             judge.find_win(&board, effort).map_or(Ok(()), Err)?;
-            judge.measure();
+            judge.measure(odds);
         }
         self.ranking = Ranking::new(odds, judge.scores(self.moves, odds), self.moves);
         self.focus(&judge.prover.patterns);
