@@ -136,7 +136,13 @@ impl RecordArgs {
     }
 
     fn file(&self) -> Option<&Path> {
-        self.record.as_ref().map(Path::new).filter(|path| !self.is_stdin() && path.exists())
+        // In `solve e5 --state e5`, the first e5 is still a move once the folder is there.
+        let is_namesake = |path: &Path| {
+            path.to_str().is_some_and(RecordReader::looks_like_record)
+                && sgf_files(path).is_ok_and(|all| all.is_empty())
+        };
+        let path = self.record.as_ref().map(Path::new);
+        path.filter(|path| !self.is_stdin() && path.exists() && !is_namesake(path))
     }
 
     fn games(&self) -> anyhow::Result<Games> {

@@ -51,6 +51,17 @@ fn a_changed_certificate_is_refused_with_its_step() {
 }
 
 #[test]
+fn a_state_may_be_named_after_its_opening() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "solve a2 --size 5 --state a2";
+    let (first, second) = (json_in(&folder, line), json_in(&folder, line));
+    assert_eq!((&second["winner"], &second["nodes"]), (&first["winner"], &json!(0)));
+
+    fs::write(folder.path().join("a2/game.sgf"), "(;GM[11]SZ[3])").unwrap();
+    assert_eq!(json_in(&folder, "show a2")["width"], 3);
+}
+
+#[test]
 fn a_solve_goes_on_from_its_state() {
     let folder = tempfile::tempdir().unwrap();
     let line = "solve a2 --size 6 --threads 1 --state work";
