@@ -9,7 +9,7 @@ use crate::engine::Engine;
 use crate::game::{Color, Position, Size};
 use crate::solver::{self, Lesson};
 use crate::store::{
-    FileError, Format, FormatError, Shard, check_writable, frame, write_whole_with,
+    ByteReader, FileError, Format, FormatError, Shard, check_writable, frame, write_whole_with,
 };
 
 const FORMAT: Format = Format { name: "solver state", magic: *b"HEIN-SLV", version: 1 };
@@ -89,14 +89,17 @@ fn describe(position: &Position) -> Vec<u8> {
         .collect()
 }
 
+fn read_splitting(head: &mut ByteReader) -> Result<Splitting, FormatError> {
+    Ok((head.number(u64::from_le_bytes)?, head.number(u8::from_le_bytes)? == 1))
+}
+
 pub fn read(engine: &mut Engine, position: &Position, source: impl Read) -> io::Result<Splitting> {
     let mut splitting = None;
     FORMAT.read_stream(source, &mut |mut record| {
         if splitting.is_some() {
             return engine.load_proofs(position, record);
         }
-        splitting =
-            Some((record.number(u64::from_le_bytes)?, record.number(u8::from_le_bytes)? == 1));
+        splitting = Some(read_splitting(&mut record)?);
         let is_own = record.0 == describe(position);
         is_own
             .then_some(())
@@ -112,7 +115,8 @@ pub fn read_lessons(source: impl Read, mut take: impl FnMut(Lesson)) -> io::Resu
         if let Some(size) = board {
             return solver::read_lessons(size, record, &mut take);
         }
-        let [_splitting @ .., width, height] = record.number(|head: [u8; 11]| head)?;
+        read_splitting(&mut record)?;
+        let [width, height] = record.number(|sides: [u8; 2]| sides)?;
         let size = Size::new(width.into(), height.into());
         board = Some(size.map_err(|_| FormatError::Damaged("its board is out of range"))?);
         Ok(())
