@@ -1,7 +1,6 @@
 //! `hein gtp`, which is also what `hein` alone does.
 
-use std::fs::File;
-use std::io::{self, BufReader};
+use std::io;
 use std::path::PathBuf;
 
 use anyhow::Context;
@@ -12,7 +11,7 @@ use super::search_args::PlayArgs;
 use crate::engine::{Engine, Options};
 use crate::game::{Game, Size};
 use crate::gtp::{Cells, Inbox, Session, configure, serve};
-use crate::store::FileError;
+use crate::store::read_typed;
 
 pub const EXAMPLE: &str = "Examples:\n  hexgui -program \"hein --swap\"\n  printf 'play b f6\\ngenmove w\\n' | hein --time 1";
 
@@ -48,9 +47,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Session::new(engine, args.name, Inbox::open(io::stdin())?, Box::new(io::stdout()));
     (session.cells, session.has_reader) = (args.cells, has_reader);
     if let Some(path) = &args.config {
-        let script = File::open(path).map_err(FileError::on("read", path))?;
-        configure(&mut session, BufReader::new(script))
-            .with_context(|| path.display().to_string())?;
+        configure(&mut session, &read_typed(path)?).with_context(|| path.display().to_string())?;
     }
     Ok(serve(&mut session)?)
 }

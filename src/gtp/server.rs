@@ -9,9 +9,9 @@ use super::line::{Line, LineReader, Request};
 use super::session::{Session, send};
 
 /// Runs a file of commands, without replies. The first refusal is an error that names its line.
-pub(crate) fn configure(session: &mut Session, script: impl io::BufRead) -> anyhow::Result<()> {
+pub(crate) fn configure(session: &mut Session, script: &str) -> anyhow::Result<()> {
     let output = std::mem::replace(&mut session.output, Box::new(io::sink()));
-    let mut reader = LineReader::new(script);
+    let mut reader = LineReader::new(script.as_bytes());
     let mut number = 0;
     while let Some(line) = reader.read()? {
         number += 1;

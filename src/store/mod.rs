@@ -8,6 +8,8 @@ mod shard;
 mod whole;
 
 pub(crate) use binary::{ByteReader, Format, FormatError};
+#[cfg(feature = "cli")]
+pub(crate) use file::read_typed;
 pub(crate) use file::{FileError, read_at_most};
 pub(crate) use log::{Log, frame};
 pub(crate) use shard::Shard;

@@ -1,7 +1,5 @@
 //! Where the openings come from. An opening is stones and at most a swap, in turn from Black.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -10,9 +8,7 @@ use super::{MatchError, Settings};
 use crate::engine::even_opening;
 use crate::game::{Move, Size};
 use crate::record::read_move_list;
-use crate::store::FileError;
-
-const MAX_FILE_MIB: u64 = 16;
+use crate::store::read_typed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,22 +22,11 @@ pub(crate) enum Openings {
 impl Openings {
     /// Reads one move list a line. `#` begins a comment.
     pub fn read(path: &Path, size: Size) -> Result<Openings, MatchError> {
-        let (mut bytes, limit) = (Vec::new(), MAX_FILE_MIB << 20);
-        let length = File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .map_err(FileError::on("read", path))?;
-        if length as u64 > limit {
-            return Err(MatchError::content(path, format!("over the limit of {MAX_FILE_MIB} MiB")));
-        }
-        // A byte-order mark makes this read UTF-16 too.
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let mut openings = Vec::new();
-        for (number, line) in (1..).zip(text.lines()) {
-            for line in line.split('\r') {
-                let moves = read_opening(line.split('#').next().unwrap_or(line), size)
-                    .map_err(|why| MatchError::content(path, format!("line {number}: {why}")))?;
-                openings.extend(Some(moves).filter(|moves| !moves.is_empty()));
-            }
+        for (number, line) in (1..).zip(read_typed(path)?.lines()) {
+            let moves = read_opening(line.split('#').next().unwrap_or(line), size)
+                .map_err(|why| MatchError::content(path, format!("line {number}: {why}")))?;
+            openings.extend(Some(moves).filter(|moves| !moves.is_empty()));
         }
         if openings.is_empty() {
             return Err(MatchError::content(

@@ -162,6 +162,20 @@ fn mohexs_flags_and_other_keys_work() {
 }
 
 #[test]
+fn a_config_file_is_read_however_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("setup.htp");
+    let script = "boardsize 3 # café\r\nplay b b2\r\n";
+    let utf16 = format!("\u{feff}{script}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let expected = piped("", "boardsize 3\nplay b b2\nshowboard\n").0;
+    for saved in [utf16, script.replace('\n', "").into_bytes()] {
+        std::fs::write(&config, saved).unwrap();
+        let flags = format!("--config {}", config.display());
+        assert_eq!(piped(&flags, "stop\nstop\nshowboard\n").0, expected);
+    }
+}
+
+#[test]
 fn both_dialects_of_time_left_set_the_clock() {
     let mut client = Client::quick();
     assert_eq!(client.ask("time_left"), "Black: 1800, White: 1800");
