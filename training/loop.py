@@ -48,10 +48,6 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def core_seconds() -> float:
-    return sum(os.times()[:4])
-
-
 class Run:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments = arguments
@@ -68,12 +64,10 @@ class Run:
         if not start.exists():
             save_checkpoint(start, self.trainer.average, self.progress)
         self.at_start = load_checkpoint(start)[1]
-        # A process inherits the CPU time of a shell that it replaces.
-        self.seconds_before = self.progress.core_seconds - core_seconds()
         self.window = Window()
         self.window.refill(arguments.hein, arguments.run / "games", self.capacity())
         self.untrained_positions = 0
-        self.save()
+        self.trainer.save(self.checkpoint)
         self.began = time.monotonic()
 
     def capacity(self) -> int:
@@ -86,10 +80,6 @@ class Run:
             spent = self.progress.core_seconds - self.at_start.core_seconds
             budget = self.arguments.core_hours * 3600
         return spent / budget if budget > 0 else 1.0
-
-    def save(self) -> None:
-        self.progress.core_seconds = self.seconds_before + core_seconds()
-        self.trainer.save(self.checkpoint)
 
     def train(self) -> None:
         arguments = self.arguments
@@ -124,7 +114,7 @@ class Run:
         self.progress.positions += positions
         self.untrained_positions += positions
         self.window.add(blocks, self.capacity())
-        self.save()
+        self.trainer.save(self.checkpoint)
 
 
 def main() -> None:
@@ -134,7 +124,7 @@ def main() -> None:
     while run.share_done() < 1:
         run.generation()
     run.train()
-    run.save()
+    run.trainer.save(run.checkpoint)
 
 
 if __name__ == "__main__":

@@ -222,6 +222,7 @@ def test_the_solvers_loop_trains_a_network_that_the_solver_takes(tmp_path):
     subprocess.run([*command, *flags.split()], check=True)
     before, after = (load_checkpoint(it) for it in [checkpoint_of(SOLVER), tmp_path / "latest.pt"])
     assert after[1].steps > before[1].steps
+    assert after[1].core_seconds > before[1].core_seconds
     assert not torch.equal(after[0].tower, before[0].tower)
     solve = [HEIN, "solve", "--size=5", "--json", "--net", tmp_path / "latest.net"]
     assert json.loads(subprocess.check_output(solve))["winner"] == "black"

@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import os
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,10 @@ WARM_UP_STEPS = 50
 CENTRE_STEPS = 10
 
 
+def core_seconds() -> float:
+    return sum(os.times()[:4])
+
+
 def orthogonalized(matrices: Tensor) -> Tensor:
     """Brings the singular values of wide matrices near 1, as in Muon (Jordan et al. 2024).
 
@@ -52,6 +57,8 @@ class Trainer:
         self.average = copy.deepcopy(self.network)
         self.progress = progress
         self.first_step = progress.steps
+        # A process inherits the CPU time of a shell that it replaces.
+        self.seconds_before = progress.core_seconds - core_seconds()
 
         self.velocity = torch.zeros_like(network.tower)
         heads = [*network.policy.parameters(), *network.hidden.parameters()]
@@ -121,6 +128,7 @@ class Trainer:
 
     def save(self, path: Path) -> None:
         """Writes the playing network's checkpoint, and its file for the engine beside it."""
+        self.progress.core_seconds = self.seconds_before + core_seconds()
         playing = copy.deepcopy(self.average).cpu()
         save_checkpoint(path, playing, self.progress)
         write_whole(path.with_suffix(".net"), export.encode(playing))
