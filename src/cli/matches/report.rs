@@ -62,8 +62,8 @@ fn pairing(standing: &Standing) -> String {
         line("Repeats", format!("{} {warning}", standing.repeats));
     }
     if standing.seconds.iter().all(|&seconds| seconds > 0.0) {
-        let ratio = standing.seconds[0] / standing.seconds[1];
-        line("Time", format!("{first} used {ratio:.2} times as much as {second}"));
+        let ratio = time_ratio(standing.seconds[0] / standing.seconds[1]);
+        line("Time", format!("{first} used {ratio} times as much as {second}"));
     }
     let heads = ["", "wins", "as black", "as white", "faults", "s/game", "s/move", "longest"];
     let rows = [0, 1].map(|side| {
@@ -151,4 +151,21 @@ fn table<const N: usize>(heads: [&str; N], rows: impl IntoIterator<Item = [Strin
         cells.collect::<String>()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// With two significant digits at least, since one engine may get a thousandth of the other's time.
+fn time_ratio(ratio: f64) -> String {
+    let decimals = (1.0 - ratio.log10().floor()).clamp(2.0, 9.0) as usize;
+    format!("{ratio:.decimals$}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::time_ratio;
+
+    #[test]
+    fn a_small_share_of_the_time_is_not_rounded_to_nothing() {
+        let shown = [113.0, 0.99, 0.1, 0.048, 0.000883].map(time_ratio);
+        assert_eq!(shown, ["113.00", "0.99", "0.10", "0.048", "0.00088"]);
+    }
 }
