@@ -4,7 +4,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 # The longest side that each plays on, as in src/net/shipped.rs.
-BANDS = {"shipped-9": 9, "shipped-11": 13, "shipped": 32}
+BANDS = {"shipped-9": 9, "shipped-11": 11, "shipped-13": 14, "shipped": 32}
 # The solver has one network for every board.
 SOLVER = "solver"
 

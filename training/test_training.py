@@ -228,6 +228,18 @@ def test_the_solvers_loop_trains_a_network_that_the_solver_takes(tmp_path):
     assert json.loads(subprocess.check_output(solve))["winner"] == "black"
 
 
+def test_a_runs_mean_lies_halfway_between_its_ends(tmp_path):
+    first, last = (load_checkpoint(checkpoint_of(it)) for it in ["shipped", "shipped-11"])
+    save_checkpoint(tmp_path / "start.pt", *first)
+    save_checkpoint(tmp_path / "latest.pt", *last)
+    subprocess.run([sys.executable, ROOT / "training/average.py", tmp_path], check=True)
+    mean, progress = load_checkpoint(tmp_path / "mean.pt")
+    assert progress == last[1]
+    assert torch.allclose(mean.biases, (first[0].biases + last[0].biases) / 2, atol=1e-6)
+    assert torch.allclose(mean.tower.norm(dim=-1), torch.tensor(1.0))
+    assert (tmp_path / "mean.net").stat().st_size == network_of("shipped").stat().st_size
+
+
 def test_a_flood_of_enough_rounds_is_the_whole_flood():
     torch.manual_seed(1)
     inner = torch.rand(4, 32, 6, 7) * torch.tensor([6.0] * 16 + [0.3] * 16)[:, None, None]

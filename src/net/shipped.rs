@@ -8,7 +8,8 @@ use crate::game::Size;
 /// Each with the longest side that it plays on, as in `training/bands.py`.
 const BANDS: &[(usize, &[u8])] = &[
     (9, include_bytes!("shipped-9.net")),
-    (13, include_bytes!("shipped-11.net")),
+    (11, include_bytes!("shipped-11.net")),
+    (14, include_bytes!("shipped-13.net")),
     (usize::MAX, include_bytes!("shipped.net")),
 ];
 
