@@ -1,41 +1,31 @@
-"""Trains a large teacher by self-play on a GPU, and distils it into the engine's network.
+"""Trains a large teacher by self-play, all of it on a GPU. distil.py then teaches the engine.
 
-It needs only PyTorch and the built engine. A run ends within its minutes, and the next goes on from
-teacher.pt and latest.pt in the run's folder.
+A run ends within its minutes, and the next goes on from teacher.pt in the run's folder.
 """
 
 import argparse
-import json
 import logging
-import os
-import shlex
-import subprocess
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from torch import Tensor
 
-import export
-from checkpoint import load_checkpoint, write_whole
-from engine import add_self_play_arguments, run_main, start_checkpoint
-from grow import grown
-from players import Planes, Players
-from trainer import Trainer
-from window import Window, read_samples
+from bands import checkpoint_of
+from checkpoint import load_checkpoint
+from engine import run_main
+from gpu_games import MOST_VISITS, Games
+from gpu_tower import Evaluator
+from gpu_trainer import Draw, GpuTrainer, grown_to, shape, size_shares
+from kernels import DEVICE
 
-HERE = Path(__file__).resolve().parent
-MOST_CHECKPOINT_BYTES = 16 << 20
-# Of a run's time. The teacher has the rest.
-STUDENT_SHARE = 0.25
-# Of the teacher's time: one turn of self-play between its steps, and one between its matches.
-TURN_SHARE, MATCH_SHARE = 1 / 100, 1 / 8
-# A batch of leaves is padded to a multiple of this, since each new shape costs cuDNN a new plan.
-LEAF_STEP = 256
-STEPS_BETWEEN_LOOKS = 20
-MATCH_VISITS = 8
+SIZES = "7:1,8:1,9:6,10:2,11:23,12:9,13:31,14:10,15:4,17:4,19:9"
+# The leaves of each game that one set of weights evaluates.
+TURN_STEPS, STEPS_AT_ONCE = 64, 4
+TURNS_BETWEEN_SAVES = 20
+# The rate holds for this share of the run, and then falls evenly.
+STEADY_SHARE = 0.5
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -43,133 +33,110 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
-    add("--run", type=Path, default=HERE / "runs/gpu", help="folder for games and checkpoints")
-    add("--teacher", default="64x14", metavar="CHANNELSxBLOCKS", help="for a new run")
-    add("--minutes", type=float, default=9, help="how long this run takes")
-    add_self_play_arguments(parser, sizes="11,11,13")
-    add("--players", type=int, default=max(1, (os.cpu_count() or 1) - 1), help="processes")
-    add("--in-flight", type=int, default=256, help="games at once in each of them")
+    add("--run", type=Path, required=True, help="folder for the teacher and its boards")
+    add("--start", type=Path, default=checkpoint_of("shipped-13"), help="for a new run")
+    add("--grow", type=shape, metavar="CHANNELSxBLOCKS", help="a larger shape for the start")
+    add("--minutes", type=float, default=20, help="how long this run takes")
+    add("--sizes", type=size_shares, default=SIZES, help="each with its share of the time")
+    add("--in-flight", type=int, default=8192, help="games at once")
+    add("--visits", type=int, default=36, help=f"visits a move, up to {MOST_VISITS}")
     add("--batch", type=int, default=2048, help="positions a step")
-    add("--reuse", type=float, default=4.0, help="times that the teacher sees a position")
+    add("--reuse", type=float, default=3.0, help="times that a position is trained on")
     add("--rate", type=float, default=0.0015, help="learning rate")
-    add("--window", type=int, nargs=2, default=[100_000, 2_000_000], metavar=("LEAST", "MOST"))
-    add("--match", type=int, default=200, help="games between the teacher and the start")
-    add("--score", type=float, default=0.55, help="with which the teacher takes over")
-    return parser.parse_args()
+    add("--final-rate", type=float, default=0.0002, help="the rate at the end")
+    add("--least", type=int, default=300_000, help="positions before training begins")
+    arguments = parser.parse_args()
+    if not 1 <= arguments.visits <= MOST_VISITS:
+        parser.error(f"--visits goes from 1 to {MOST_VISITS}")
+    return arguments
+
+
+def new_stream(priority: int) -> torch.cuda.Stream | None:
+    if DEVICE.type != "cuda":
+        return None
+    return torch.cuda.Stream(priority=priority)  # type: ignore[no-untyped-call]
 
 
 class Run:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments, self.began = arguments, time.monotonic()
         self.teacher_file: Path = arguments.run / "teacher.pt"
-        self.student_file: Path = arguments.run / "latest.pt"
-        self.start_file: Path = arguments.run / "start.net"
-        start, progress = load_checkpoint(start_checkpoint(arguments))
         if self.teacher_file.exists():
-            teacher = load_checkpoint(self.teacher_file)
+            network, progress = load_checkpoint(self.teacher_file)
         else:
-            # It starts by giving just the outputs of the network that it is to beat.
-            channels, blocks = map(int, arguments.teacher.split("x"))
-            teacher = grown(start, channels, blocks), replace(progress)
-        if (
-            sum(weights.nbytes for weights in teacher[0].parameters())
-            > MOST_CHECKPOINT_BYTES * 0.99
-        ):
-            raise ValueError(f"a teacher of {arguments.teacher} makes a checkpoint over 16 MiB")
-        (arguments.run / "games").mkdir(parents=True, exist_ok=True)
-        write_whole(self.start_file, export.encode(start))
-        has_student = self.student_file.exists()
-        student = load_checkpoint(self.student_file) if has_student else (start, progress)
-        self.teacher = Trainer(*teacher, may_compile=False)
-        self.student = Trainer(*student, may_compile=False)
-        self.teacher_leads = False
-        self.window = Window()
-        self.window.refill(arguments.hein, arguments.run / "games", arguments.window[1])
-        self.untrained_positions = 0
-        self.student.save(self.student_file)
+            network, progress = load_checkpoint(arguments.start)
+            network = grown_to(network, arguments.grow)
+        arguments.run.mkdir(parents=True, exist_ok=True)
+        self.teacher = GpuTrainer(network, progress, rounds=False)
+
+        # A game's time goes with its board's area.
+        weights = {size: share / size**2 for size, share in arguments.sizes.items()}
+        scale = arguments.in_flight / sum(weights.values())
+        self.games = [
+            Games(size, max(1, round(scale * weight)), arguments.visits)
+            for size, weight in weights.items()
+        ]
+        # A size's search takes long but uses little of the GPU, so the others evaluate meanwhile.
+        self.streams = [new_stream(priority=0) for _ in self.games]
+        self.training_stream = new_stream(priority=-1)
+        self.untrained_positions = 0.0
+        self.losses: list[Tensor] = []
 
     def share_done(self) -> float:
         return float((time.monotonic() - self.began) / max(60 * self.arguments.minutes, 1e-9))
 
-    @torch.no_grad()
-    def evaluate(self, planes: Planes) -> NDArray[np.float32]:
-        padding = -len(planes) % LEAF_STEP if self.teacher.device.type == "cuda" else 0
-        padded = torch.from_numpy(np.pad(planes, ((0, padding), (0, 0), (0, 0))))
-        logits, win = self.teacher.outputs(self.teacher.average, padded.to(self.teacher.device))
-        rows = torch.cat([torch.tanh(win / 2)[:, None], logits], 1)
-        return rows[: len(planes)].float().cpu().numpy()
+    def wait(self) -> None:
+        if DEVICE.type == "cuda":
+            torch.cuda.synchronize()
 
-    def judge_teacher(self) -> None:
-        """Saves the teacher, and plays it against the start unless it has won already."""
-        self.teacher.save(self.teacher_file)
-        if self.teacher_leads:
+    def take_turn(self, saves: bool) -> None:
+        """Plays and learns at once, each from what the other made in the turns before."""
+        evaluator = Evaluator(self.teacher.average)
+        self.wait()
+        for _ in range(TURN_STEPS // STEPS_AT_ONCE):
+            for games, stream in zip(self.games, self.streams, strict=True):
+                with torch.cuda.stream(stream):
+                    games.play(evaluator, STEPS_AT_ONCE)
+        with torch.cuda.stream(self.training_stream):
+            if saves:
+                self.save()
+            self.learn()
+        self.wait()
+        positions = sum(games.move_window() for games in self.games)
+        self.untrained_positions += positions
+        self.teacher.progress.positions += round(positions)
+
+    def learn(self) -> None:
+        arguments = self.arguments
+        shares: dict[Draw, float] = {games.batch: len(games.window) for games in self.games}
+        if sum(shares.values()) < max(arguments.least, 1):
+            self.untrained_positions = 0
             return
-        arguments, hein = self.arguments, str(self.arguments.hein.absolute())
-        command = [hein, "match", "--json", f"--size={arguments.sizes.split(',')[0]}"]
-        command += [f"--games={arguments.match}", f"--concurrency={arguments.players}"]
-        for network in (self.teacher_file.with_suffix(".net"), self.start_file):
-            flags = f"--threads=1 --memory=8 --resign --visits={MATCH_VISITS}".split()
-            command += ["--engine", shlex.join([hein, *flags, f"--net={network}"])]
-        won, lost = json.loads(subprocess.check_output(command))["wins"]
-        self.teacher_leads = won >= arguments.score * (won + lost)
-        verdict = "plays from now on" if self.teacher_leads else "does not play yet"
-        logging.info("the teacher scores %d-%d, and %s", won, lost, verdict)
+        rate = np.interp(self.share_done(), [STEADY_SHARE, 1], [arguments.rate, arguments.final_rate])
+        while self.untrained_positions > 0:
+            self.losses.append(self.teacher.step_on_one_of(shares, arguments.batch, float(rate)))
+            self.untrained_positions -= arguments.batch / arguments.reuse
 
-    def take(self, files: list[Path]) -> None:
-        blocks = [block for path in files for block in read_samples(self.arguments.hein, path)]
-        self.window.add(blocks, self.arguments.window[1])
-        self.untrained_positions += (positions := sum(map(len, blocks)))
-        for trainer in (self.teacher, self.student):
-            trainer.progress.positions += positions
-
-    def has_enough_positions(self) -> bool:
-        return len(self.window) >= max(1, int(self.arguments.window[0]))
-
-    def train_teacher(self) -> None:
-        arguments, share = self.arguments, 1 - STUDENT_SHARE
-        players = Players(arguments, self.start_file)
-        turn, next_match = TURN_SHARE * share * 60 * arguments.minutes, 0.0
-        positions = STEPS_BETWEEN_LOOKS * arguments.batch / arguments.reuse
-        try:
-            while (done := self.share_done() / share) < 1:
-                if done >= next_match:
-                    self.judge_teacher()
-                    next_match = self.share_done() / share + MATCH_SHARE
-                if self.has_enough_positions() and self.untrained_positions >= positions:
-                    rate = arguments.rate * (1 - done * 2 / 3)
-                    self.teacher.learn(self.window, STEPS_BETWEEN_LOOKS, arguments.batch, rate)
-                    self.untrained_positions -= int(positions)
-                else:
-                    self.take(players.play(turn, self.evaluate if self.teacher_leads else None))
-        finally:
-            unfinished = players.stop()
-            self.teacher.save(self.teacher_file)
-        self.take(unfinished)
-
-    def train_student(self) -> None:
-        """On the teacher's outputs if that leads, and else on the games."""
-        teacher = self.teacher.average if self.teacher_leads else None
-        batch, steps = self.arguments.batch, 0
-        # A teacher's labels cannot be learnt by heart, but the games' can.
-        most_steps = np.inf if teacher else len(self.window) * self.arguments.reuse / batch
-        while self.has_enough_positions():
-            left = min((1 - self.share_done()) / STUDENT_SHARE, 1 - steps / most_steps)
-            if left <= 0:
-                break
-            rate = self.arguments.rate * left
-            self.student.learn(self.window, STEPS_BETWEEN_LOOKS, batch, rate, teacher)
-            steps += STEPS_BETWEEN_LOOKS
-        self.student.save(self.student_file)
+    def save(self) -> None:
+        if self.losses:
+            self.teacher.report(self.losses)
+        self.losses = []
+        self.teacher.save(self.teacher_file)
+        for games in self.games:
+            games.save(self.arguments.run / "boards")
 
 
 def main() -> None:
-    arguments = parse_arguments()
-    # The players need the cores.
     torch.set_num_threads(1)
-    run = Run(arguments)
-    logging.info("training on the %s", run.teacher.device)
-    run.train_teacher()
-    run.train_student()
+    run, turn = Run(parse_arguments()), 0
+    logging.info("training on the %s", DEVICE)
+    try:
+        while run.share_done() < 1:
+            turn += 1
+            run.take_turn(saves=turn % TURNS_BETWEEN_SAVES == 0)
+    finally:
+        run.wait()
+        run.save()
 
 
 if __name__ == "__main__":

@@ -66,8 +66,11 @@ class Network(nn.Module):
         run_tower = cpu_tower.run if quick else float_tower
         trunk, summaries = run_tower(planes, self.shape.floods, *self.tower_weights())
         with torch.autocast(planes.device.type, enabled=False):
-            win = self.value(functional.relu(self.hidden(summaries)))
-            return self.policy(trunk).squeeze(2), win.squeeze(1)
+            return self.policy(trunk).squeeze(2), self.win(summaries)
+
+    def win(self, summaries: Tensor) -> Tensor:
+        wins: Tensor = self.value(functional.relu(self.hidden(summaries)))
+        return wins.squeeze(1)
 
 
 def float_tower(

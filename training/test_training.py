@@ -19,7 +19,6 @@ from engine import Engine
 from first_floods import aim_flood, wanted_channels
 from grow import grown
 from model import EMPTY_PLANE, Network, Shape, convolve, float_layers, float_tower, flood
-from players import answers
 from quantize import MOST_16_BIT_SUM, in_steps, unit_for_16_bit_sums
 from rescale import rescale
 from trainer import Trainer
@@ -245,48 +244,6 @@ def test_a_flood_of_enough_rounds_is_the_whole_flood():
     inner = torch.rand(4, 32, 6, 7) * torch.tensor([6.0] * 16 + [0.3] * 16)[:, None, None]
     assert torch.equal(flood(inner, rounds=42), flood(inner, rounds=None))
     assert not torch.equal(flood(inner, rounds=2), flood(inner, rounds=None))
-
-
-def test_a_student_comes_near_its_teacher(blocks):
-    torch.manual_seed(1)
-    teacher = load_checkpoint(ROOT / "tests/stored/checkpoint-2.pt")[0]
-    student = Trainer(Network(Shape(16, 1)), Progress(), may_compile=False)
-    # With no targets of the games', only the teacher can be learnt from.
-    planes = blocks[0].planes[:32]
-    blank = Samples(planes, np.zeros((len(planes), 49), np.uint16), np.zeros(len(planes), "f4"))
-    losses = [student.step(blank, 0.01, teacher) for _ in range(120)]
-    assert 0 < losses[-1][0] < losses[0][0] / 3
-
-
-def test_each_player_gets_the_answers_for_its_own_leaves():
-    def block(side, *numbers):
-        return np.array(numbers, np.int16)[:, None, None] * np.ones((side, side), np.int16)
-
-    requests = [[block(3, 1, 2), block(4, 3)], [block(4, 4, 5)], [block(3, 6)]]
-    replies = answers(requests, lambda planes: planes[:, 0, :1].astype(np.float32))
-    assert [np.frombuffer(reply, "<f4").tolist() for reply in replies] == [[1, 2, 3], [4, 5], [6]]
-
-
-def test_the_gpu_command_goes_on_from_its_checkpoints_with_no_compiler(tmp_path):
-    save_checkpoint(tmp_path / "tiny.pt", Network(Shape(16, 1)), Progress())
-    flags = "--teacher 32x2 --minutes 0.2 --sizes 4 --visits 4 --players 2 --in-flight 4 --batch 4"
-    flags += " --window 10 1000 --match 2"
-    command = [sys.executable, ROOT / "training/gpu.py", "--run", tmp_path, "--hein", HEIN]
-    command += ["--start", tmp_path / "tiny.pt", *flags.split()]
-    steps = [(0, 0)]
-    # First a teacher that cannot win its match, and then one that cannot lose it.
-    for score, in_flight in (("2", b"in-flight=off"), ("0", b"in-flight=on")):
-        subprocess.run([*command, "--score", score], check=True, env={"PATH": ""})
-        progress = [load_checkpoint(tmp_path / f"{name}.pt")[1] for name in ("teacher", "latest")]
-        assert all(now.steps > before for now, before in zip(progress, steps[-1], strict=True))
-        steps.append([now.steps for now in progress])
-        games = list((tmp_path / "games").iterdir())
-        assert any(in_flight in path.read_bytes() for path in games)
-        for path in games:
-            path.unlink()
-    assert load_checkpoint(tmp_path / "teacher.pt")[0].shape.channels == 32
-    engine = [HEIN, "--net", tmp_path / "latest.net", "--visits", "10"]
-    assert subprocess.check_output(engine, input=b"boardsize 1\ngenmove b\n") == b"= \n\n= a1\n\n"
 
 
 def test_the_yardstick_scores_values_and_moves():

@@ -46,6 +46,11 @@ def orthogonalized(matrices: Tensor) -> Tensor:
     return matrices
 
 
+def log_policy_of(logits: Tensor, planes: Tensor) -> Tensor:
+    is_taken = planes[:, 1:-1, 1:-1].flatten(1) & 1 << EMPTY_PLANE == 0
+    return logits.masked_fill(is_taken, -1e4).log_softmax(1)
+
+
 class Trainer:
     def __init__(self, network: Network, progress: Progress, may_compile: bool = True) -> None:
         """Unless `may_compile` is off, a CPU gets the quick tower, which needs cargo."""
@@ -74,64 +79,55 @@ class Trainer:
         share = 1 / CENTRE_STEPS if self.progress.steps > self.first_step + 1 else 1.0
         self.centre.lerp_(inputs[0].detach().mean(0), share)
 
-    def outputs(self, network: Network, planes: Tensor) -> tuple[Tensor, Tensor]:
-        """The logarithm of the policy, and the win's logit, for planes on the device."""
+    def logits(self, planes: Tensor) -> tuple[Tensor, Tensor]:
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.use_bf16):
-            logits, win = network(planes, quick=self.use_cpu_tower)
-        is_taken = planes[:, 1:-1, 1:-1].flatten(1) & 1 << EMPTY_PLANE == 0
-        return logits.masked_fill(is_taken, -1e4).log_softmax(1), win
-
-    def targets(self, batch: Samples) -> tuple[Tensor, Tensor]:
-        """The policy and the win rate that the games give."""
-        weights = torch.from_numpy(batch.policies.astype(np.float32)).to(self.device)
-        # A lost position has no policy: its row stays zero, and adds nothing to the loss.
-        policy = weights / weights.sum(1, keepdim=True).clamp(min=1)
-        return policy, (torch.tensor(batch.values, device=self.device) + 1) / 2
+            return self.network.forward(planes, quick=self.use_cpu_tower)
 
     def value_loss(self, win: Tensor, win_rate: Tensor) -> Tensor:
         entropy = functional.binary_cross_entropy(win_rate, win_rate)
         return functional.binary_cross_entropy_with_logits(win, win_rate) - entropy
 
-    def step(self, batch: Samples, rate: float, teacher: Network | None = None) -> Tensor:
-        """Moves towards the games' targets, or a teacher's outputs, with no wait for a GPU.
+    def step(self, batch: Samples, rate: float) -> Tensor:
+        weights = torch.from_numpy(batch.policies.astype(np.float32)).to(self.device)
+        win_rate = (torch.tensor(batch.values, device=self.device) + 1) / 2
+        return self.step_towards(batch.inputs().to(self.device), weights, win_rate, rate)
+
+    def step_towards(self, planes: Tensor, weights: Tensor, win_rate: Tensor, rate: float) -> Tensor:
+        """Moves towards a policy's weights and a win rate, with no wait for a GPU.
 
         Returns how far the policy and the value were from them, as divergences.
         """
         self.progress.steps += 1
-        planes = batch.inputs().to(self.device)
-        policy, win_rate = self.targets(batch)
-        if teacher:
-            with torch.no_grad():
-                log_policy, win = self.outputs(teacher, planes)
-            policy, win_rate = log_policy.exp(), win.sigmoid()
-        log_policy, win = self.outputs(self.network, planes)
-        policy_loss = functional.kl_div(log_policy, policy, reduction="batchmean")
+        # A lost position has no policy: its row stays zero, and adds nothing to the loss.
+        policy = weights / weights.sum(1, keepdim=True).clamp(min=0.5)
+        logits, win = self.logits(planes)
+        policy_loss = functional.kl_div(log_policy_of(logits, planes), policy, reduction="batchmean")
         value_loss = self.value_loss(win, win_rate)
         self.network.zero_grad()
         torch.autograd.backward(policy_loss + VALUE_WEIGHT * value_loss)
         self.descend(rate * min(1.0, (self.progress.steps - self.first_step) / WARM_UP_STEPS))
         return torch.stack([policy_loss, value_loss]).detach()
 
-    def learn(
-        self, window: Window, steps: int, batch: int, rate: float, teacher: Network | None = None
-    ) -> None:
-        if losses := [self.step(window.batch(batch), rate, teacher) for _ in range(steps)]:
-            shape, progress = self.network.shape, self.progress
-            logging.info(
-                "%s: %d positions, %d steps, %.2f core-hours; policy %.3f, value %.3f",
-                f"{shape.channels}x{shape.blocks}",
-                progress.positions,
-                progress.steps,
-                progress.core_seconds / 3600,
-                *torch.stack(losses).mean(0).tolist(),
-            )
+    def learn(self, window: Window, steps: int, batch: int, rate: float) -> None:
+        if losses := [self.step(window.batch(batch), rate) for _ in range(steps)]:
+            self.report(losses)
+
+    def report(self, losses: list[Tensor]) -> None:
+        shape, progress = self.network.shape, self.progress
+        logging.info(
+            "%s: %d positions, %d steps, %.2f core-hours; policy %.3f, value %.4f",
+            f"{shape.channels}x{shape.blocks}",
+            progress.positions,
+            progress.steps,
+            progress.core_seconds / 3600,
+            *torch.stack(losses).mean(0).tolist(),
+        )
 
     def save(self, path: Path) -> None:
         """Writes the playing network's checkpoint, and its file for the engine beside it."""
         self.progress.core_seconds = self.seconds_before + core_seconds()
-        playing = copy.deepcopy(self.average).cpu()
-        save_checkpoint(path, playing, self.progress)
-        write_whole(path.with_suffix(".net"), export.encode(playing))
+        save_checkpoint(path, self.average, self.progress)
+        write_whole(path.with_suffix(".net"), export.encode(self.average))
 
     @torch.no_grad()
     def descend(self, rate: float) -> None:

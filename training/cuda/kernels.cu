@@ -1,0 +1,6 @@
+// The library that training/kernels.py builds.
+#include "backward.h"
+#include "forward.h"
+#include "gradients.h"
+#include "planes.h"
+#include "self_play.h"

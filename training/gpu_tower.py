@@ -1,0 +1,90 @@
+"""The network in the kernels' half precision: for self-play, and with gradients for training."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from kernels import CHANNELS, launch
+from model import FLOOD_LEVELS, PLANES, TAPS, Network
+
+# A position's gradients are this much larger inside the kernels, or half precision would lose them.
+PULL_SCALE = 64
+
+
+def for_tensor_cores(weights: Tensor) -> Tensor:
+    """From layer, output, tap and input to the order in which a warp's lanes load them."""
+    layers, outputs, _, inputs = weights.shape
+    parts = weights.half().reshape(layers, outputs // 16, 2, 8, TAPS, inputs // 16, 2, 4, 2)
+    return parts.permute(0, 4, 5, 1, 3, 7, 2, 6, 8).contiguous()
+
+
+class Evaluator:
+    """A copy of a network's weights. `rounds` rounds its activations as the engine does."""
+
+    @torch.no_grad()
+    def __init__(
+        self, network: Network, rounds: bool = False, weights: tuple[Tensor, ...] | None = None
+    ) -> None:
+        self.shape, self.rounds = network.shape, rounds
+        if self.shape.channels not in CHANNELS:
+            raise ValueError(f"the kernels take {CHANNELS} channels, not {self.shape.channels}")
+        stem, tower, biases = weights or network.tower_weights()
+        self.stem = for_tensor_cores(torch.unflatten(stem[None], 2, (TAPS, -1)))
+        self.tower = for_tensor_cores(torch.unflatten(tower, 2, (TAPS, -1)))
+        self.biases, self.policy = biases.clone(), network.policy.weight.clone()
+        hidden, value = network.hidden, network.value
+        head = [hidden.weight.T.flatten(), hidden.bias, value.weight[0], value.bias]
+        self.value_head = torch.cat(head)
+
+    def tower_job(self, planes: Tensor) -> tuple[int | Tensor, ...]:
+        shape = self.shape
+        return len(planes), planes.shape[1] - 2, shape.channels, shape.blocks, shape.floods, planes
+
+    def run(self, planes: Tensor, kept: tuple[Tensor, ...] = ()) -> tuple[Tensor, Tensor, Tensor]:
+        """For square boards: the cells' logits, the summaries and the win's logit."""
+        count, cells = len(planes), (planes.shape[1] - 2) ** 2
+        logits, wins = self.biases.new_empty(count, cells), self.biases.new_empty(count)
+        summaries = self.biases.new_empty(count, 2 * self.shape.channels)
+        weights = self.stem, self.tower, self.biases, self.policy
+        job = *self.tower_job(planes), *(kept or (0, 0)), int(self.rounds), *weights
+        launch("forward", *job, self.shape.hidden, self.value_head, logits, summaries, wins)
+        return logits, summaries, wins
+
+
+class Tower(torch.autograd.Function):
+    @staticmethod
+    def forward(
+        context: Any, planes: Tensor, network: Network, rounds: bool, *weights: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        shape, places = network.shape, (len(planes), (planes.shape[1] - 2) ** 2)
+        context.evaluator = evaluator = Evaluator(network, rounds, weights[:3])
+        activations = evaluator.stem.new_empty(1 + 2 * shape.blocks, *places, shape.channels)
+        parents = planes.new_empty(shape.floods.bit_count(), *places, FLOOD_LEVELS)
+        context.save_for_backward(planes, weights[1], activations, parents)
+        logits, summaries, _ = evaluator.run(planes, (activations, parents))
+        return logits, summaries
+
+    @staticmethod
+    def backward(context: Any, *outer: Tensor) -> tuple[Tensor | None, ...]:
+        planes, tower, activations, parents = context.saved_tensors
+        evaluator, (layers, channels, _) = context.evaluator, tower.shape
+        job, scale = (*evaluator.tower_job(planes), activations, parents), PULL_SCALE * len(planes)
+        turned = for_tensor_cores(torch.unflatten(tower, 2, (TAPS, -1)).flip(2).transpose(1, 3))
+        scaled = [(pull * scale).contiguous() for pull in outer]
+        pulls, policy = torch.empty_like(activations), tower.new_empty(len(planes), channels)
+        launch("backward", *job, turned, evaluator.policy, *scaled, pulls, policy)
+
+        stem = tower.new_zeros(1, channels, TAPS + 1, PLANES)
+        rest = tower.new_zeros(layers, channels, TAPS + 1, channels)
+        launch("gradients", *job, pulls, stem, rest)
+        biases = torch.cat([stem[:, :, TAPS, 0], rest[:, :, TAPS, 0]])
+        sums = stem[0, :, :TAPS].flatten(1), rest[:, :, :TAPS].flatten(2), biases, policy.sum(0)[None]
+        return None, None, None, *(total / scale for total in sums)
+
+
+def run(network: Network, planes: Tensor, rounds: bool) -> tuple[Tensor, Tensor]:
+    """What calling the network gives, but for rounding. The loss must be a mean over positions."""
+    weights = *network.tower_weights(), network.policy.weight
+    logits, summaries = Tower.apply(planes, network, rounds, *weights)  # type: ignore[no-untyped-call]
+    return logits, network.win(summaries)
