@@ -1,31 +1,38 @@
-"""Trains a large teacher by self-play, all of it on a GPU. distil.py then teaches the engine.
+"""Trains a large teacher by self-play on a GPU, and distils it into each band's network meanwhile.
 
-A run ends within its minutes, and the next goes on from teacher.pt in the run's folder.
+A run ends within its minutes, and the next goes on from the checkpoints in the run's folder.
 """
 
 import argparse
 import logging
+import os
+import random
+import shutil
 import time
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
 
-from bands import checkpoint_of
-from checkpoint import load_checkpoint
-from engine import run_main
-from gpu_games import MOST_VISITS, Games
-from gpu_tower import Evaluator
-from gpu_trainer import Draw, GpuTrainer, grown_to, shape, size_shares
-from kernels import DEVICE
+from bands import band_of, checkpoint_of
+from engine import add_self_play_arguments, run_main, start_checkpoint
+from kernels import DEVICE, SIDES
+from players import Players, sides_of
+from pupils import Student, Teacher
+from rings import Ring
 
-SIZES = "7:1,8:1,9:6,10:2,11:23,12:9,13:31,14:10,15:4,17:4,19:9"
-# The leaves of each game that one set of weights evaluates.
-TURN_STEPS, STEPS_AT_ONCE = 64, 4
-TURNS_BETWEEN_SAVES = 20
-# The rate holds for this share of the run, and then falls evenly.
-STEADY_SHARE = 0.5
+MOST_CHECKPOINT_BYTES = 16 << 20
+SECONDS_BETWEEN_SAVES = 60
+# The players get new weights this often, in seconds.
+TURN_SECONDS = 0.5
+# Shares of the run, and of the learning rate at each. The students need a teacher that has settled.
+TEACHER_SCHEDULE = [0.45, 0.88], [1, 0.12]
+STUDENT_SCHEDULE = [0.6, 1], [1, 0]
+
+
+def shape(text: str) -> tuple[int, int]:
+    channels, blocks = map(int, text.split("x"))
+    return channels, blocks
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -33,110 +40,113 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
-    add("--run", type=Path, required=True, help="folder for the teacher and its boards")
-    add("--start", type=Path, default=checkpoint_of("shipped-13"), help="for a new run")
-    add("--grow", type=shape, metavar="CHANNELSxBLOCKS", help="a larger shape for the start")
-    add("--minutes", type=float, default=20, help="how long this run takes")
-    add("--sizes", type=size_shares, default=SIZES, help="each with its share of the time")
-    add("--in-flight", type=int, default=8192, help="games at once")
-    add("--visits", type=int, default=36, help=f"visits a move, up to {MOST_VISITS}")
-    add("--batch", type=int, default=2048, help="positions a step")
-    add("--reuse", type=float, default=3.0, help="times that a position is trained on")
+    add("--run", type=Path, default=Path(__file__).parent / "runs/gpu", help="folder for all files")
+    add("--teacher", type=shape, default="64x12", metavar="CHANNELSxBLOCKS", help="for a new run")
+    add("--wide", type=shape, metavar="CHANNELSxBLOCKS", help="one more student, for all sizes")
+    add("--minutes", type=float, default=9, help="how long this run takes")
+    add_self_play_arguments(parser, sizes="13,11,13,11,9,19,13,12,14,11")
+    add("--players", type=int, default=max(1, 2 * (os.cpu_count() or 1) - 2), help="processes")
+    add("--in-flight", type=int, default=320, help="games at once in each, if on 11x11")
+    add("--batch", type=int, default=2048, help="positions a step; students take twice as many")
+    add("--reuse", type=float, default=4.0, help="times that the teacher sees a position")
     add("--rate", type=float, default=0.0015, help="learning rate")
-    add("--final-rate", type=float, default=0.0002, help="the rate at the end")
-    add("--least", type=int, default=300_000, help="positions before training begins")
+    add("--window", type=int, nargs=2, default=[400_000, 8_000_000], metavar=("LEAST", "MOST"))
+    add("--lessons", type=int, default=12_000_000, help="leaves kept for the students")
+    has_nvcc = DEVICE.type == "cuda" and shutil.which("nvcc") is not None
+    either = argparse.BooleanOptionalAction
+    add("--kernels", action=either, default=has_nvcc, help="use those in cuda, and not PyTorch's")
     arguments = parser.parse_args()
-    if not 1 <= arguments.visits <= MOST_VISITS:
-        parser.error(f"--visits goes from 1 to {MOST_VISITS}")
+    sides = [side for size in arguments.sizes.split(",") for side in sides_of(size)]
+    if arguments.kernels and not all(side in SIDES for side in sides):
+        parser.error(f"the kernels take sides from {SIDES[0]} to {SIDES[-1]}: try --no-kernels")
     return arguments
 
 
-def new_stream(priority: int) -> torch.cuda.Stream | None:
-    if DEVICE.type != "cuda":
-        return None
-    return torch.cuda.Stream(priority=priority)  # type: ignore[no-untyped-call]
+def wait_for_steps() -> None:
+    if DEVICE.type == "cuda":
+        torch.cuda.current_stream().record_event(torch.cuda.Event(blocking=True)).synchronize()  # type: ignore[no-untyped-call]
 
 
 class Run:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments, self.began = arguments, time.monotonic()
-        self.teacher_file: Path = arguments.run / "teacher.pt"
-        if self.teacher_file.exists():
-            network, progress = load_checkpoint(self.teacher_file)
-        else:
-            network, progress = load_checkpoint(arguments.start)
-            network = grown_to(network, arguments.grow)
-        arguments.run.mkdir(parents=True, exist_ok=True)
-        self.teacher = GpuTrainer(network, progress, rounds=False)
+        folder, start = arguments.run, start_checkpoint(arguments)
+        self.teacher = Teacher(folder / "teacher.pt", start, arguments.teacher, arguments.kernels)
+        if sum(it.nbytes for it in self.teacher.network.parameters()) > MOST_CHECKPOINT_BYTES * 0.99:
+            raise ValueError("a teacher of that shape makes a checkpoint over 16 MiB")
+        (folder / "games").mkdir(parents=True, exist_ok=True)
+        self.players = Players(arguments, self.teacher.evaluator())
+        self.positions_before, self.positions_studied = self.teacher.progress.positions, 0.0
 
-        # A game's time goes with its board's area.
-        weights = {size: share / size**2 for size, share in arguments.sizes.items()}
-        scale = arguments.in_flight / sum(weights.values())
-        self.games = [
-            Games(size, max(1, round(scale * weight)), arguments.visits)
-            for size, weight in weights.items()
-        ]
-        # A size's search takes long but uses little of the GPU, so the others evaluate meanwhile.
-        self.streams = [new_stream(priority=0) for _ in self.games]
-        self.training_stream = new_stream(priority=-1)
-        self.untrained_positions = 0.0
-        self.losses: list[Tensor] = []
+        self.students: dict[Student, list[Ring]] = {}
+        lessons = [*self.players.lessons.values()]
+        for band in sorted({band_of(ring.size) for ring in lessons}):
+            own_start = arguments.start or checkpoint_of(band)
+            student = Student(folder / f"{band}.pt", own_start, None, arguments.kernels)
+            self.students[student] = [ring for ring in lessons if band_of(ring.size) == band]
+        if arguments.wide:
+            self.students[Student(folder / "wide.pt", start, arguments.wide, arguments.kernels)] = lessons
+        wait_for_steps()
 
     def share_done(self) -> float:
         return float((time.monotonic() - self.began) / max(60 * self.arguments.minutes, 1e-9))
 
-    def wait(self) -> None:
-        if DEVICE.type == "cuda":
-            torch.cuda.synchronize()
+    def rate(self, schedule: tuple[list[float], list[float]]) -> float:
+        return float(self.arguments.rate * np.interp(self.share_done(), *schedule))
 
-    def take_turn(self, saves: bool) -> None:
-        """Plays and learns at once, each from what the other made in the turns before."""
-        evaluator = Evaluator(self.teacher.average)
-        self.wait()
-        for _ in range(TURN_STEPS // STEPS_AT_ONCE):
-            for games, stream in zip(self.games, self.streams, strict=True):
-                with torch.cuda.stream(stream):
-                    games.play(evaluator, STEPS_AT_ONCE)
-        with torch.cuda.stream(self.training_stream):
-            if saves:
-                self.save()
-            self.learn()
-        self.wait()
-        positions = sum(games.move_window() for games in self.games)
-        self.untrained_positions += positions
-        self.teacher.progress.positions += round(positions)
-
-    def learn(self) -> None:
-        arguments = self.arguments
-        shares: dict[Draw, float] = {games.batch: len(games.window) for games in self.games}
-        if sum(shares.values()) < max(arguments.least, 1):
-            self.untrained_positions = 0
+    def step_teacher(self) -> None:
+        """If it has new positions to learn from."""
+        arguments, samples = self.arguments, self.players.samples
+        least, added = max(1, arguments.window[0]), samples.added()
+        if added - least < self.positions_studied or self.share_done() > TEACHER_SCHEDULE[0][-1]:
             return
-        rate = np.interp(self.share_done(), [STEADY_SHARE, 1], [arguments.rate, arguments.final_rate])
-        while self.untrained_positions > 0:
-            self.losses.append(self.teacher.step_on_one_of(shares, arguments.batch, float(rate)))
-            self.untrained_positions -= arguments.batch / arguments.reuse
+        self.teacher.study([*samples.values()], least, arguments.batch, self.rate(TEACHER_SCHEDULE))
+        self.positions_studied += arguments.batch / arguments.reuse
+
+    def step_a_student(self) -> None:
+        # A small band needs more than its share of the steps.
+        weights = [sum(map(len, lessons)) ** 0.5 for lessons in self.students.values()]
+        if self.players.lessons.added() < max(1, self.arguments.window[0]):
+            time.sleep(TURN_SECONDS / 10)
+            return
+        student, lessons = random.choices([*self.students.items()], weights)[0]
+        student.study(lessons, 2 * self.arguments.batch, self.rate(STUDENT_SCHEDULE))
+
+    def take_turn(self) -> None:
+        end = time.monotonic() + TURN_SECONDS
+        while time.monotonic() < end:
+            self.step_teacher()
+            self.step_teacher()
+            self.step_a_student()
+        evaluate = self.teacher.evaluator()
+        wait_for_steps()
+        self.players.evaluate = evaluate
+        self.players.check()
 
     def save(self) -> None:
-        if self.losses:
-            self.teacher.report(self.losses)
-        self.losses = []
-        self.teacher.save(self.teacher_file)
-        for games in self.games:
-            games.save(self.arguments.run / "boards")
+        for pupil in (self.teacher, *self.students):
+            pupil.progress.positions = self.positions_before + self.players.samples.added()
+            pupil.report_and_save()
+
+    def train(self) -> None:
+        try:
+            with self.players:
+                next_save = time.monotonic() + SECONDS_BETWEEN_SAVES
+                while self.share_done() < 1:
+                    self.take_turn()
+                    if time.monotonic() > next_save:
+                        next_save += SECONDS_BETWEEN_SAVES
+                        self.save()
+        finally:
+            self.save()
 
 
 def main() -> None:
+    # The players need the cores.
     torch.set_num_threads(1)
-    run, turn = Run(parse_arguments()), 0
+    run = Run(parse_arguments())
     logging.info("training on the %s", DEVICE)
-    try:
-        while run.share_done() < 1:
-            turn += 1
-            run.take_turn(saves=turn % TURNS_BETWEEN_SAVES == 0)
-    finally:
-        run.wait()
-        run.save()
+    run.train()
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from kernels import CHANNELS, launch
+from kernels import CHANNELS, SIDES, launch
 from model import FLOOD_LEVELS, PLANES, TAPS, Network
 
 # A position's gradients are this much larger inside the kernels, or half precision would lose them.
@@ -38,18 +38,16 @@ class Evaluator:
         self.value_head = torch.cat(head)
 
     def tower_job(self, planes: Tensor) -> tuple[int | Tensor, ...]:
-        shape = self.shape
-        return len(planes), planes.shape[1] - 2, shape.channels, shape.blocks, shape.floods, planes
+        (count, rows, columns), shape = planes.shape, self.shape
+        assert planes.is_contiguous() and rows - 2 in SIDES and columns - 2 in SIDES
+        return count, columns - 2, rows - 2, shape.channels, shape.blocks, shape.floods, planes
 
-    def run(self, planes: Tensor, kept: tuple[Tensor, ...] = ()) -> tuple[Tensor, Tensor, Tensor]:
-        """For square boards: the cells' logits, the summaries and the win's logit."""
-        count, cells = len(planes), (planes.shape[1] - 2) ** 2
-        logits, wins = self.biases.new_empty(count, cells), self.biases.new_empty(count)
-        summaries = self.biases.new_empty(count, 2 * self.shape.channels)
+    def __call__(self, planes: Tensor, answers: Tensor, kept: tuple[Tensor, ...] = ()) -> None:
+        """Starts to write each position's value and logits. Both may lie in pinned memory."""
+        activations, parents, summaries = kept or (0, 0, 0)
+        job = *self.tower_job(planes), activations, parents, int(self.rounds)
         weights = self.stem, self.tower, self.biases, self.policy
-        job = *self.tower_job(planes), *(kept or (0, 0)), int(self.rounds), *weights
-        launch("forward", *job, self.shape.hidden, self.value_head, logits, summaries, wins)
-        return logits, summaries, wins
+        launch("forward", *job, *weights, self.shape.hidden, self.value_head, answers, summaries)
 
 
 class Tower(torch.autograd.Function):
@@ -57,13 +55,14 @@ class Tower(torch.autograd.Function):
     def forward(
         context: Any, planes: Tensor, network: Network, rounds: bool, *weights: Tensor
     ) -> tuple[Tensor, Tensor]:
-        shape, places = network.shape, (len(planes), (planes.shape[1] - 2) ** 2)
+        shape, count, cells = network.shape, len(planes), (planes.shape[1] - 2) * (planes.shape[2] - 2)
         context.evaluator = evaluator = Evaluator(network, rounds, weights[:3])
-        activations = evaluator.stem.new_empty(1 + 2 * shape.blocks, *places, shape.channels)
-        parents = planes.new_empty(shape.floods.bit_count(), *places, FLOOD_LEVELS)
+        activations = evaluator.stem.new_empty(1 + 2 * shape.blocks, count, cells, shape.channels)
+        parents = planes.new_empty(shape.floods.bit_count(), count, cells, FLOOD_LEVELS)
+        answers, summaries = (weights[0].new_empty(count, it) for it in (1 + cells, 2 * shape.channels))
         context.save_for_backward(planes, weights[1], activations, parents)
-        logits, summaries, _ = evaluator.run(planes, (activations, parents))
-        return logits, summaries
+        evaluator(planes, answers, (activations, parents, summaries))
+        return answers[:, 1:].contiguous(), summaries
 
     @staticmethod
     def backward(context: Any, *outer: Tensor) -> tuple[Tensor | None, ...]:
@@ -83,7 +82,7 @@ class Tower(torch.autograd.Function):
         return None, None, None, *(total / scale for total in sums)
 
 
-def run(network: Network, planes: Tensor, rounds: bool) -> tuple[Tensor, Tensor]:
+def run(network: Network, planes: Tensor, rounds: bool = False) -> tuple[Tensor, Tensor]:
     """What calling the network gives, but for rounding. The loss must be a mean over positions."""
     weights = *network.tower_weights(), network.policy.weight
     logits, summaries = Tower.apply(planes, network, rounds, *weights)  # type: ignore[no-untyped-call]

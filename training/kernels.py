@@ -14,13 +14,13 @@ from torch import Tensor
 from bands import ROOT
 from cpu_tower import words
 
-# With CUDA's usual eight, one size's stream of games would wait for another's.
+# With CUDA's usual eight, one player's stream would wait for another's.
 os.environ.setdefault("CUDA_DEVICE_MAX_CONNECTIONS", "32")
 
 SOURCES = Path(__file__).resolve().parent / "cuda"
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 # What the kernels take.
-CHANNELS, SIZES = (32, 48, 64), range(3, 20)
+CHANNELS, SIDES = (32, 48, 64), range(3, 20)
 
 
 def compiler() -> list[str]:
@@ -46,7 +46,6 @@ def library() -> ctypes.CDLL:
 
 def launch(kernel: str, *job: int | Tensor) -> None:
     """On the current stream. The job has the fields of the kernel's struct, with 0 for null."""
-    assert all(item.is_contiguous() for item in job if isinstance(item, Tensor))
     stream = torch.cuda.current_stream().cuda_stream if DEVICE.type == "cuda" else 0
     if error := getattr(library(), kernel)(words(*job), ctypes.c_void_p(stream)):
         raise ValueError(f"the kernel {kernel} did not start: CUDA error {error}")

@@ -110,13 +110,13 @@ class Trainer:
 
     def learn(self, window: Window, steps: int, batch: int, rate: float) -> None:
         if losses := [self.step(window.batch(batch), rate) for _ in range(steps)]:
-            self.report(losses)
+            self.report(losses, f"{self.network.shape.channels}x{self.network.shape.blocks}")
 
-    def report(self, losses: list[Tensor]) -> None:
-        shape, progress = self.network.shape, self.progress
+    def report(self, losses: list[Tensor], name: str) -> None:
+        progress = self.progress
         logging.info(
             "%s: %d positions, %d steps, %.2f core-hours; policy %.3f, value %.4f",
-            f"{shape.channels}x{shape.blocks}",
+            name,
             progress.positions,
             progress.steps,
             progress.core_seconds / 3600,

@@ -51,9 +51,12 @@ def joined(parts: list[Samples]) -> Samples:
 
 def read_samples(hein: Path, games: Path) -> list[Samples]:
     """The positions of a file of games, by size. The engine computes their planes."""
-    data = subprocess.check_output([hein.absolute(), "samples", games])
+    return parse_samples(subprocess.check_output([hein.absolute(), "samples", games]))
+
+
+def parse_samples(data: bytes) -> list[Samples]:
     if not data.startswith(HEADER):
-        raise ValueError(f"{hein} writes samples in a version that this trainer does not read")
+        raise ValueError("the engine writes samples in a version that this trainer does not read")
     blocks = []
     offset = len(HEADER)
     while offset < len(data):

@@ -1,5 +1,6 @@
 //! `hein selfplay`, and `hein samples`, which hands its games to the trainer.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, BufReader, IsTerminal, Write};
 use std::num::NonZeroU16;
@@ -14,7 +15,7 @@ use super::progress::counting_bar;
 use super::search_args::SearchArgs;
 use super::solve::state;
 use crate::engine::{Options, thread_pool};
-use crate::game::Size;
+use crate::game::{Position, Size};
 use crate::net::Networks;
 use crate::selfplay::{
     GameFile, Player, Samples, Settings, TrainingGame, ask_remote, check_settings, play_in_flight,
@@ -114,9 +115,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.in_flight.is_some() {
         let players = (0..players).map(|_| new_player()).collect();
         let (output, input) = (&mut io::stdout().lock(), &mut io::stdin().lock());
-        return play_in_flight(players, &next_number, &finish, &mut |leaves| {
-            ask_remote(leaves, output, input).context("cannot get evaluations")
-        });
+        let samples = RefCell::new(Samples::default());
+        let finish = |game| {
+            samples.borrow_mut().add_game(&game);
+            finish(game)
+        };
+        let mut ask = |leaves: &[Position]| {
+            ask_remote(leaves, &mut samples.borrow_mut(), output, input)
+                .context("cannot get evaluations")
+        };
+        play_in_flight(players, &next_number, &finish, &mut ask)?;
+        return ask(&[]).map(drop);
     }
     let results = thread_pool(threads)?.broadcast(|_| {
         let mut player = new_player();

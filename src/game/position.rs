@@ -52,7 +52,14 @@ impl Position {
 
     /// The cells of one colour, in row order.
     pub fn stones(&self, color: Color) -> impl Iterator<Item = Cell> + '_ {
-        self.size.cells().filter(move |&cell| self.stone(cell) == Some(color))
+        self.rows[color][..self.size.height()].iter().enumerate().flat_map(|(row, &stones)| {
+            let mut left = stones;
+            (0..stones.count_ones()).map(move |_| {
+                let column = left.trailing_zeros();
+                left &= left - 1;
+                Cell::at(column as usize, row)
+            })
+        })
     }
 
     /// The empty cells, in row order.
@@ -124,8 +131,8 @@ impl Position {
     pub(crate) fn mirrored(&self) -> Position {
         let mut mirror = Position::new(self.size.mirrored());
         mirror.to_move = self.to_move.opponent();
-        for cell in self.size.cells() {
-            mirror.put(cell.mirrored(), self.stone(cell).map(Color::opponent));
+        for color in Color::BOTH {
+            self.stones(color).for_each(|cell| mirror.put(cell.mirrored(), Some(color.opponent())));
         }
         mirror
     }

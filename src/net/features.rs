@@ -107,13 +107,18 @@ pub(super) fn grid_area(size: Size) -> usize {
     (size.width() + 2) * (size.height() + 2)
 }
 
-/// The inputs for the trainer: a word a cell and a bit a plane, ring included.
-pub(crate) fn input_planes(position: &Position) -> Vec<u16> {
-    let mut grid = vec![CellInput::default(); grid_area(position.size())];
-    with_words!(position.size(), N => {
-        encode(&Geometry::<N>::new(position.size()), &Board::from_position(position), false, &mut grid);
+/// Appends the trainer's inputs for positions of one size: a little-endian word a cell and a bit a
+/// plane, ring included.
+pub(crate) fn write_planes(size: Size, positions: &[Position], bytes: &mut Vec<u8>) {
+    // Multiplying by this gathers the lowest bits of eight bytes in the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let mut grid = vec![CellInput::default(); grid_area(size)];
+    with_words!(size, N => {
+        let geometry = Geometry::<N>::new(size);
+        for position in positions {
+            encode(&geometry, &Board::from_position(position), false, &mut grid);
+            let halves = grid.as_flattened().as_chunks().0.iter();
+            bytes.extend(halves.map(|&half| (u64::from_le_bytes(half).wrapping_mul(GATHER) >> 56) as u8));
+        }
     });
-    grid.iter()
-        .map(|cell| cell.iter().rev().fold(0, |word, &bit| word << 1 | u16::from(bit)))
-        .collect()
 }

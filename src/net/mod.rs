@@ -13,7 +13,7 @@ mod shipped;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use features::input_planes;
+pub(crate) use features::write_planes;
 pub(crate) use inference::{Inference, Output};
 pub(crate) use kernels::Kernel;
 pub(crate) use shipped::Networks;

@@ -37,6 +37,14 @@ pub(super) async fn ask(search: &Search, mailbox: Option<&Mailbox>) -> Option<Ev
     Some(std::future::poll_fn(|_| answer.take().map_or(Poll::Pending, Poll::Ready)).await)
 }
 
+/// Leaves an unfinished position's evaluation in the search's cache, and drops its tree.
+pub(super) async fn look_up(search: &mut Search, mailbox: Option<&Mailbox>, position: &Position) {
+    if search.open_root(position) {
+        let answer = ask(search, mailbox).await;
+        search.take_root_evaluation(answer.as_ref().map(Evaluation::output));
+    }
+}
+
 pub(super) fn poll<T>(future: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Option<T> {
     match future.poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => Some(result),

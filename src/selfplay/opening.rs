@@ -4,6 +4,7 @@
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, RngExt};
 
+use super::flight::{Mailbox, look_up};
 use crate::engine::{plausible_move, raw_imbalance};
 use crate::game::{Cell, Position, Size};
 use crate::search::Search;
@@ -21,7 +22,12 @@ const LATEST_START: f64 = 0.3;
 /// The policy hands over to the search once the value is this far from 0.
 const UNEVEN: f32 = 0.55;
 
-pub(super) fn random_opening(search: &mut Search, size: Size, random: &mut impl Rng) -> Vec<Cell> {
+pub(super) async fn random_opening(
+    search: &mut Search,
+    mailbox: Option<&Mailbox>,
+    size: Size,
+    random: &mut impl Rng,
+) -> Vec<Cell> {
     // Too few stones for either colour to connect.
     let most_stones = 2 * (size.width().min(size.height()) - 1);
     let (free_stones, balancing_stones) = if random.random_bool(SINGLE_STONE_SHARE) {
@@ -35,10 +41,11 @@ pub(super) fn random_opening(search: &mut Search, size: Size, random: &mut impl 
     let mut cells = Vec::new();
     while cells.len() < most_stones.min(free_stones + balancing_stones) {
         let choice = if cells.len() >= free_stones {
-            balancing_move(search, &position, random)
+            balancing_move(search, mailbox, &position, random).await
         } else if cells.is_empty() || random.random_bool(0.4) {
             position.empty_cells().choose(random).map(|cell| (cell, 1.0))
         } else {
+            look_up(search, mailbox, &position).await;
             plausible_move(search, &position, random).map(|cell| (cell, 1.0))
         };
         let Some((cell, imbalance)) = choice else { break };
@@ -52,6 +59,7 @@ pub(super) fn random_opening(search: &mut Search, size: Size, random: &mut impl 
     if balancing_stones > 0 && random.random_bool(LATE_START_SHARE) {
         let stones = (random.random_range(0.0..LATEST_START) * size.area() as f64) as usize;
         while cells.len() < stones {
+            look_up(search, mailbox, &position).await;
             let Some(cell) = levelling_move(search, &position, random) else { break };
             position = position.after(cell);
             if position.winner().is_some() {
@@ -76,14 +84,22 @@ fn levelling_move(search: &mut Search, position: &Position, random: &mut impl Rn
 }
 
 /// The move that leaves the value nearest 0, among a few, and how near.
-fn balancing_move(
+async fn balancing_move(
     search: &mut Search,
+    mailbox: Option<&Mailbox>,
     position: &Position,
     random: &mut impl Rng,
 ) -> Option<(Cell, f32)> {
     let mut cells = position.empty_cells().sample(random, TRIES);
+    look_up(search, mailbox, position).await;
     cells.extend(plausible_move(search, position, random));
-    let imbalances =
-        cells.into_iter().map(|cell| (cell, raw_imbalance(search, &position.after(cell))));
-    imbalances.min_by(|a, b| a.1.total_cmp(&b.1))
+    let mut imbalances = Vec::new();
+    for cell in cells {
+        let next = position.after(cell);
+        if next.winner().is_none() {
+            look_up(search, mailbox, &next).await;
+        }
+        imbalances.push((cell, raw_imbalance(search, &next)));
+    }
+    imbalances.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))
 }

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::flight::{Evaluation, Mailbox, ask, poll};
+use super::flight::{Mailbox, look_up, poll};
 use super::gumbel::search_root;
 use super::opening::random_opening;
 use super::{Ply, TrainingGame};
@@ -33,7 +33,6 @@ impl Player {
         poll(std::pin::pin!(self.play_by(number, None))).expect("only a mailbox is waited for")
     }
 
-    /// The opening is always chosen by the search's own evaluator.
     pub(super) async fn play_by(&mut self, number: u64, mailbox: Option<&Mailbox>) -> TrainingGame {
         let random = &mut Xoshiro256PlusPlus::seed_from_u64(mix(self.seed) ^ number);
         let size = self.sizes.choose(random).copied().unwrap_or_default();
@@ -41,7 +40,7 @@ impl Player {
         // A game must not depend on where its run was stopped, or on which shard plays it.
         let salt = mix(mix(self.seed) ^ number);
         self.search.set_scope(self.scope, salt);
-        let opening = random_opening(&mut self.search, size, random);
+        let opening = random_opening(&mut self.search, mailbox, size, random).await;
         self.search.set_scope(self.scope, mix(salt));
         let mut position =
             opening.iter().fold(Position::new(size), |position, &cell| position.after(cell));
@@ -52,10 +51,7 @@ impl Player {
 
         let mut decided_plies = 0;
         let winner = loop {
-            if self.search.open_root(&position) {
-                let answer = ask(&self.search, mailbox).await;
-                self.search.take_root_evaluation(answer.as_ref().map(Evaluation::output));
-            }
+            look_up(&mut self.search, mailbox, &position).await;
             self.search.set_position(&position, None);
             self.search.prepare();
             let is_decided = decided_plies >= 2;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::TrainingGame;
 use crate::game::{Cell, Color, Position, Size};
-use crate::net::input_planes;
+use crate::net::write_planes;
 use crate::solver::Lesson;
 use crate::store::Format;
 
@@ -15,7 +15,7 @@ const LAMBDA: f32 = 0.88;
 
 #[derive(Default)]
 struct Block {
-    planes: Vec<u16>,
+    positions: Vec<Position>,
     policies: Vec<u16>,
     values: Vec<f32>,
 }
@@ -43,7 +43,6 @@ impl Samples {
     fn add(&mut self, position: &Position, policy: &[(Cell, f32)], value: f32) {
         let seen = as_seen(position);
         let block = self.0.entry(seen.size()).or_default();
-        block.planes.extend(input_planes(&seen));
         block.values.push(value);
         let start = block.policies.len();
         block.policies.resize(start + seen.size().area(), 0);
@@ -51,15 +50,18 @@ impl Samples {
             block.policies[start + seen_index(position, cell)] =
                 (probability * f32::from(u16::MAX)).round() as u16;
         }
+        block.positions.push(seen);
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.values().map(|block| block.values.len()).sum()
     }
 
     pub fn encode(&self) -> Vec<u8> {
         let mut bytes = FORMAT.header();
         for (size, block) in &self.0 {
-            bytes.extend(shape_bytes(*size, block.values.len()));
-            bytes.extend(
-                block.planes.iter().chain(&block.policies).flat_map(|word| word.to_le_bytes()),
-            );
+            write_inputs(*size, &block.positions, &mut bytes);
+            bytes.extend(block.policies.iter().flat_map(|word| word.to_le_bytes()));
             bytes.extend(block.values.iter().flat_map(|value| value.to_le_bytes()));
         }
         bytes
@@ -72,15 +74,18 @@ pub(super) fn as_seen(position: &Position) -> Position {
 }
 
 /// Where a cell of a position lies in [`as_seen`].
-pub(super) fn seen_index(position: &Position, cell: Cell) -> usize {
+fn seen_index(position: &Position, cell: Cell) -> usize {
     match position.to_move() {
         Color::Black => position.size().index(cell),
         Color::White => position.size().mirrored().index(cell.mirrored()),
     }
 }
 
-pub(super) fn shape_bytes(size: Size, positions: usize) -> impl Iterator<Item = u8> {
-    [size.width(), size.height(), positions].into_iter().flat_map(|it| (it as u32).to_le_bytes())
+/// A block's shape, and then its planes.
+pub(super) fn write_inputs(size: Size, positions: &[Position], bytes: &mut Vec<u8>) {
+    let shape = [size.width(), size.height(), positions.len()];
+    bytes.extend(shape.into_iter().flat_map(|number| (number as u32).to_le_bytes()));
+    write_planes(size, positions, bytes);
 }
 
 /// The result mixed backwards with the searches' values: less noisy than the one, and less biased

@@ -155,11 +155,17 @@ fn a_remote_network_answers_from_the_movers_side_in_order_of_shape() {
     let leaves = [black.clone(), black.after("a1".parse().unwrap())];
     let floats = [[0.5f32, 0., 1., 2., 3., 4., 5.], [-0.5, 10., 11., 12., 13., 14., 15.]];
     let reply: Vec<u8> = floats.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
-    let answers = ask_remote(&leaves, &mut Vec::new(), &mut &reply[..]).unwrap();
+    let answers =
+        ask_remote(&leaves, &mut Samples::default(), &mut Vec::new(), &mut &reply[..]).unwrap();
     assert_eq!((answers[0].value, &answers[0].logits[..]), (-0.5, &floats[1][1..]));
     assert_eq!((answers[1].value, &answers[1].logits[..]), (0.5, &[0., 2., 4., 1., 3., 5.][..]));
-    assert!(ask_remote(&leaves, &mut Vec::new(), &mut &reply[..20]).is_err());
-    assert!(ask_remote(&leaves, &mut Vec::new(), &mut &[0xff; 56][..]).is_err());
+    assert!(
+        ask_remote(&leaves, &mut Samples::default(), &mut Vec::new(), &mut &reply[..20]).is_err()
+    );
+    assert!(
+        ask_remote(&leaves, &mut Samples::default(), &mut Vec::new(), &mut &[0xff; 56][..])
+            .is_err()
+    );
 }
 
 #[test]

@@ -47,7 +47,7 @@ template <int C> DEVICE void pull_by_heads(const BackwardJob &job, const Grid &g
 
 template <int C> KERNEL(TOWER_THREADS) backward_kernel(BackwardJob job) {
   const Tower &tower = job.tower;
-  Grid grid(tower.size);
+  Grid grid(tower);
   int words = (ZERO_ROWS + grid.cells) * PITCH<C>, floods = 0;
   Pair *trunk = shared_words(), *inner = trunk + words, *scratch = inner + words;
   for (int block = 0; block < tower.blocks; block++) floods += tower.floods >> block & 1;

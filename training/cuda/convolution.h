@@ -15,40 +15,41 @@ template <int CHANNELS> constexpr int PITCH = CHANNELS / 2 + 4;
 
 // The positions and the network, for every pass. Arrays of activations go by layer, position and cell.
 struct Tower {
-  int64_t count, size, channels, blocks, floods;
+  int64_t count, width, height, channels, blocks, floods;
   const uint16_t *planes;
   Pairs *activations;
   // For each flood: see flood.h.
   Pairs *parents;
 
-  int cells() const { return size * size; }
+  int cells() const { return width * height; }
   int threads() const { return 32 * ((cells() + 16 * TILES - 1) / (16 * TILES)); }
 };
 
 struct Grid {
-  int size, cells, reciprocal;
+  int width, height, cells, reciprocal;
 
-  DEVICE Grid(int size) : size(size), cells(size * size), reciprocal(65536 / size + 1) {}
+  DEVICE Grid(const Tower &tower)
+      : width(tower.width), height(tower.height), cells(width * height), reciprocal(65536 / width + 1) {}
   DEVICE int row_of(int cell) const { return cell * reciprocal >> 16; }
   // The taps are a 3x3 square without its first and last corner.
   DEVICE static int offset(int tap, int width) { return ((tap + 1) / 3 - 1) * width + (tap + 1) % 3 - 1; }
 
   // A bit for each tap that is on the board.
   DEVICE int taps_of(int cell) const {
-    int y = row_of(cell), x = cell - y * size;
-    int off = (y == 0) * 0x03 | (y == size - 1) * 0x60 | (x == 0) * 0x24 | (x == size - 1) * 0x12;
+    int y = row_of(cell), x = cell - y * width;
+    int off = (y == 0) * 0x03 | (y == height - 1) * 0x60 | (x == 0) * 0x24 | (x == width - 1) * 0x12;
     return cell < cells ? 0x7F ^ off : 0;
   }
 
   DEVICE int row_at(int cell, int taps, int tap) const {
-    int other = cell + offset(tap, size);
+    int other = cell + offset(tap, width);
     return taps >> tap & 1 ? ZERO_ROWS + other : other & (ZERO_ROWS - 1);
   }
 
   // The stem's input has a ring round the board instead of zeros.
   DEVICE int ringed_row_at(int cell, int tap) const {
     cell = min(cell, cells - 1);
-    return cell + 2 * row_of(cell) + size + 3 + offset(tap, size + 2);
+    return cell + 2 * row_of(cell) + width + 3 + offset(tap, width + 2);
   }
 };
 
@@ -61,12 +62,12 @@ template <int C> DEVICE void clear_zero_rows(Pair *rows) {
 }
 
 template <int C> DEVICE Pairs *layer_in(Pairs *array, const Tower &tower, int layer, int position) {
-  return array + (layer * tower.count + position) * tower.size * tower.size * (C / 8);
+  return array + (layer * tower.count + position) * tower.width * tower.height * (C / 8);
 }
 
 // Turns each bit of a position's planes into a 0 or a 1.
 DEVICE void spread_planes(Pair *rows, const Tower &tower, int position) {
-  int places = (tower.size + 2) * (tower.size + 2);
+  int places = (tower.width + 2) * (tower.height + 2);
   SHARE_OUT(item, 2 * places) {
     int bits = tower.planes[int64_t(position) * places + item / 2] >> item % 2 * 8;
     Pairs spread;

@@ -59,7 +59,10 @@ DEVICE void finish_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 // Returns CUDA's error code.
 template <class Job>
 int launch(void (*kernel)(Job), int blocks, int threads, int words, void *stream, const Job &job) {
-  cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, 4 * words);
+  // Always the most, since other threads launch the same kernel for other boards.
+  int most_bytes;
+  cudaDeviceGetAttribute(&most_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, 0);
+  cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most_bytes);
   kernel<<<blocks, threads, 4 * words, static_cast<cudaStream_t>(stream)>>>(job);
   return cudaGetLastError();
 }

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <functional>
+#include <mutex>
 #include <vector>
 
 #define DEVICE inline
@@ -22,6 +23,7 @@ struct Barrier {
   int arrived, passes;
 };
 
+inline std::mutex one_kernel_at_a_time;
 inline ucontext_t scheduler, fibres[MOST_THREADS];
 inline char stacks[MOST_THREADS][STACK_BYTES];
 inline bool has_ended[MOST_THREADS];
@@ -123,6 +125,7 @@ inline void finish_copies() {}
 template <class Job>
 int launch(void (*kernel)(Job), int blocks, int threads, int words, void *, const Job &job) {
   if (threads > emulator::MOST_THREADS || words > emulator::MOST_SHARED_WORDS) return 1;
+  std::lock_guard lock(emulator::one_kernel_at_a_time);
   gridDim.x = blocks, blockDim.x = threads;
   emulator::body = [&] { kernel(job); };
   for (blockIdx.x = 0; blockIdx.x < blocks; blockIdx.x++) {

@@ -12,18 +12,22 @@ struct ForwardJob {
   int64_t hidden_units;
   // By summary and unit. After them come the units' biases, the value's weights, and its bias.
   const float *value_head;
-  float *logits, *summaries, *wins;
+  // For each position: the value, and then each cell's logit.
+  float *answers;
+  // Null unless they are kept for training.
+  float *summaries;
 };
 
 template <int C> DEVICE void apply_heads(const ForwardJob &job, const Grid &grid, Pair *trunk, float *summaries) {
   int64_t position = blockIdx.x;
+  float *answer = job.answers + position * (1 + grid.cells);
   SHARE_OUT(cell, grid.cells) {
     float logit = 0;
     UNROLL for (int part = 0; part < C / 8; part++) {
       Pairs eight = piece<C>(trunk, cell, part);
       UNROLL for (int at = 0; at < 8; at++) logit += unpack(eight.at[at / 2], at % 2) * job.policy[8 * part + at];
     }
-    job.logits[position * grid.cells + cell] = logit;
+    answer[1 + cell] = logit;
   }
   SHARE_OUT(channel, C) {
     float total = 0, most = 0;
@@ -31,10 +35,10 @@ template <int C> DEVICE void apply_heads(const ForwardJob &job, const Grid &grid
       float activation = unpack(trunk[(ZERO_ROWS + cell) * PITCH<C> + channel / 2], channel % 2);
       total += activation, most = fmaxf(most, activation);
     }
-    job.summaries[2 * C * position + channel] = summaries[channel] = total / grid.cells;
-    job.summaries[2 * C * position + C + channel] = summaries[C + channel] = most;
+    summaries[channel] = total / grid.cells, summaries[C + channel] = most;
   }
   __syncthreads();
+  if (job.summaries) SHARE_OUT(at, 2 * C) job.summaries[2 * C * position + at] = summaries[at];
   int units = job.hidden_units;
   const float *biases = job.value_head + 2 * C * units, *weights = biases + units;
   float *terms = summaries + 2 * C;
@@ -47,12 +51,12 @@ template <int C> DEVICE void apply_heads(const ForwardJob &job, const Grid &grid
   if (threadIdx.x > 0) return;
   float win = weights[units];
   for (int unit = 0; unit < units; unit++) win += terms[unit];
-  job.wins[position] = win;
+  answer[0] = 1 - 2 / (1 + expf(fminf(win, 20)));
 }
 
 template <int C> KERNEL(TOWER_THREADS) forward_kernel(ForwardJob job) {
   const Tower &tower = job.tower;
-  Grid grid(tower.size);
+  Grid grid(tower);
   int words = (ZERO_ROWS + grid.cells) * PITCH<C>, floods = 0;
   Pair *trunk = shared_words(), *inner = trunk + words;
   Pairs *parents = reinterpret_cast<Pairs *>(inner + words);

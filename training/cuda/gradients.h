@@ -21,7 +21,7 @@ template <int C> DEVICE void start_loading(Pair *rows, const Pairs *from, int ce
 template <bool IS_STEM, int C> KERNEL(32 * GRADIENT_WARPS) gradients_kernel(GradientsJob job) {
   constexpr int INPUTS = IS_STEM ? PLANES : C;
   const Tower &tower = job.tower;
-  Grid grid(tower.size);
+  Grid grid(tower);
   int layers = IS_STEM ? 1 : 2 * tower.blocks, layer = blockIdx.x % layers, stride = gridDim.x / layers;
   int lane = threadIdx.x % 32, tap = threadIdx.x / 32, words = (ZERO_ROWS + grid.cells) * PITCH<C>;
   // One position is loaded while the one before is summed.

@@ -2,5 +2,3 @@
 #include "backward.h"
 #include "forward.h"
 #include "gradients.h"
-#include "planes.h"
-#include "self_play.h"

@@ -1,0 +1,66 @@
+"""The newest positions with their targets, on the trainer's device."""
+
+import random
+import threading
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from kernels import DEVICE
+from window import NEAR_EDGE_PLANES
+
+
+class Ring:
+    """For one shape of board. A position's targets are a value, and then a number for each cell."""
+
+    def __init__(self, capacity: int, width: int, height: int) -> None:
+        self.size = f"{width}x{height}"
+        self.planes = torch.zeros(capacity, height + 2, width + 2, dtype=torch.int16, device=DEVICE)
+        self.targets = self.planes.new_zeros(capacity, 1 + width * height, dtype=torch.half)
+        self.added = 0
+        self.lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return min(self.added, len(self.planes))
+
+    def add(self, planes: Tensor, targets: Tensor) -> None:
+        """From any thread. A batch that is drawn during the copy may get a stale row or an empty one."""
+        with self.lock:
+            start = self.added % len(self.planes)
+            count = min(len(planes), len(self.planes) - start)
+            self.added += count
+        self.planes[start : start + count].copy_(planes[:count], non_blocking=True)
+        self.targets[start : start + count] = targets[:count].to(DEVICE, non_blocking=True)
+        if count < len(planes):
+            self.add(planes[count:], targets[count:])
+
+    def batch(self, count: int, newest: int) -> tuple[Tensor, Tensor, Tensor]:
+        """Planes, the cells' numbers and win rates, with half of them turned."""
+        added = self.added
+        rows = torch.randint(added - newest, added, (count,), device=DEVICE) % len(self.planes)
+        planes, targets, half = self.planes[rows], self.targets[rows].float(), slice(count // 2)
+        turned = planes[half].flip(1, 2)
+        planes[half] = turned & 0xF | (turned & NEAR_EDGE_PLANES) << 1 | turned >> 1 & NEAR_EDGE_PLANES
+        targets[half, 1:] = targets[half, 1:].flip(1)
+        return planes, targets[:, 1:], (targets[:, 0] + 1) / 2
+
+
+class Rings(dict[tuple[int, int], Ring]):
+    """By width and height. The shapes share the capacity as often as each is named."""
+
+    def __init__(self, capacity: int, shapes: list[tuple[int, int]]) -> None:
+        for shape in set(shapes):
+            self[shape] = Ring(1 + capacity * shapes.count(shape) // len(shapes), *shape)
+
+    def add(self, planes: Tensor, targets: Tensor) -> None:
+        self[planes.shape[2] - 2, planes.shape[1] - 2].add(planes, targets)
+
+    def added(self) -> int:
+        return sum(ring.added for ring in self.values())
+
+
+def draw(rings: list[Ring], count: int, newest: Callable[[Ring], int]) -> tuple[Tensor, Tensor, Tensor]:
+    """A batch of one shape, in which each of the rings' newest positions is as likely as any other."""
+    ring = random.choices(rings, [newest(ring) for ring in rings])[0]
+    return ring.batch(count, newest(ring))
