@@ -78,7 +78,12 @@ def start_checkpoint(arguments: argparse.Namespace) -> Path:
 def self_play(arguments: argparse.Namespace, **flags: object) -> tuple[list[str], Path]:
     """The command for new games in the run's folder, and the file that it writes."""
     folder, seed = arguments.run / "games", secrets.randbits(48)
-    flags = {"out": folder, "seed": seed, "size": arguments.sizes, "visits": arguments.visits} | flags
+    flags = {
+        "out": folder,
+        "seed": seed,
+        "size": arguments.sizes,
+        "visits": arguments.visits,
+    } | flags
     command = [str(arguments.hein.absolute()), "selfplay"]
     command += [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
     command += [f"--set={option}" for option in SELF_PLAY_OPTIONS + arguments.set]

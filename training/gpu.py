@@ -27,7 +27,7 @@ SECONDS_BETWEEN_SAVES = 60
 TURN_SECONDS = 0.5
 # Shares of the run, and of the learning rate at each. The students need a teacher that has settled.
 TEACHER_SCHEDULE = [0.45, 0.88], [1, 0.12]
-STUDENT_SCHEDULE = [0.6, 1], [1, 0]
+STUDENT_SCHEDULE = [0.6, 1], [1, 0.0]
 
 
 def shape(text: str) -> tuple[int, int]:
@@ -72,7 +72,10 @@ class Run:
         self.arguments, self.began = arguments, time.monotonic()
         folder, start = arguments.run, start_checkpoint(arguments)
         self.teacher = Teacher(folder / "teacher.pt", start, arguments.teacher, arguments.kernels)
-        if sum(it.nbytes for it in self.teacher.network.parameters()) > MOST_CHECKPOINT_BYTES * 0.99:
+        if (
+            sum(it.nbytes for it in self.teacher.network.parameters())
+            > MOST_CHECKPOINT_BYTES * 0.99
+        ):
             raise ValueError("a teacher of that shape makes a checkpoint over 16 MiB")
         (folder / "games").mkdir(parents=True, exist_ok=True)
         self.players = Players(arguments, self.teacher.evaluator())
@@ -85,7 +88,9 @@ class Run:
             student = Student(folder / f"{band}.pt", own_start, None, arguments.kernels)
             self.students[student] = [ring for ring in lessons if band_of(ring.size) == band]
         if arguments.wide:
-            self.students[Student(folder / "wide.pt", start, arguments.wide, arguments.kernels)] = lessons
+            self.students[Student(folder / "wide.pt", start, arguments.wide, arguments.kernels)] = (
+                lessons
+            )
         wait_for_steps()
 
     def share_done(self) -> float:

@@ -55,11 +55,17 @@ class Tower(torch.autograd.Function):
     def forward(
         context: Any, planes: Tensor, network: Network, rounds: bool, *weights: Tensor
     ) -> tuple[Tensor, Tensor]:
-        shape, count, cells = network.shape, len(planes), (planes.shape[1] - 2) * (planes.shape[2] - 2)
+        shape, count, cells = (
+            network.shape,
+            len(planes),
+            (planes.shape[1] - 2) * (planes.shape[2] - 2),
+        )
         context.evaluator = evaluator = Evaluator(network, rounds, weights[:3])
         activations = evaluator.stem.new_empty(1 + 2 * shape.blocks, count, cells, shape.channels)
         parents = planes.new_empty(shape.floods.bit_count(), count, cells, FLOOD_LEVELS)
-        answers, summaries = (weights[0].new_empty(count, it) for it in (1 + cells, 2 * shape.channels))
+        answers, summaries = (
+            weights[0].new_empty(count, it) for it in (1 + cells, 2 * shape.channels)
+        )
         context.save_for_backward(planes, weights[1], activations, parents)
         evaluator(planes, answers, (activations, parents, summaries))
         return answers[:, 1:].contiguous(), summaries
@@ -78,7 +84,12 @@ class Tower(torch.autograd.Function):
         rest = tower.new_zeros(layers, channels, TAPS + 1, channels)
         launch("gradients", *job, pulls, stem, rest)
         biases = torch.cat([stem[:, :, TAPS, 0], rest[:, :, TAPS, 0]])
-        sums = stem[0, :, :TAPS].flatten(1), rest[:, :, :TAPS].flatten(2), biases, policy.sum(0)[None]
+        sums = (
+            stem[0, :, :TAPS].flatten(1),
+            rest[:, :, :TAPS].flatten(2),
+            biases,
+            policy.sum(0)[None],
+        )
         return None, None, None, *(total / scale for total in sums)
 
 

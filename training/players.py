@@ -19,7 +19,7 @@ from rings import Rings
 from window import parse_samples
 
 HEADER = b"HEIN-LVS" + struct.pack("<I", 2)
-# One request in this many becomes lessons, since a game's leaves differ little from one to the next.
+# One request in this many becomes lessons, since a game's next leaf is much like its last.
 LESSON_PERIOD = 4
 PIPE_BYTES = 1 << 19
 # A player yields to the threads that answer it.
@@ -41,7 +41,8 @@ class Players:
         self.arguments, self.evaluate = arguments, evaluate
         self.sizes = [*islice(cycle(arguments.sizes.split(",")), arguments.players)]
         # White sees a board mirrored.
-        shapes = [sides_of(size)[::way] for size in self.sizes for way in (1, -1)]
+        shapes = [*map(sides_of, self.sizes)]
+        shapes += [(height, width) for width, height in shapes]
         self.samples = Rings(arguments.window[1], shapes)
         self.lessons = Rings(arguments.lessons, shapes)
         self.processes: list[subprocess.Popen[bytes]] = []
@@ -103,7 +104,8 @@ class Players:
                 planes = torch.from_numpy(given.reshape(leaves, height + 2, width + 2))
                 answers = torch.from_numpy(found.reshape(leaves, -1))
                 # The name keeps its weights alive until the GPU has done with them.
-                (evaluate := self.evaluate)(planes, answers)
+                evaluate = self.evaluate
+                evaluate(planes, answers)
                 if number % LESSON_PERIOD == 0:
                     self.lessons.add(planes, answers)
                 if on_gpu:

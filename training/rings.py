@@ -25,7 +25,7 @@ class Ring:
         return min(self.added, len(self.planes))
 
     def add(self, planes: Tensor, targets: Tensor) -> None:
-        """From any thread. A batch that is drawn during the copy may get a stale row or an empty one."""
+        """From any thread. A batch that is drawn during the copy may get a stale or empty row."""
         with self.lock:
             start = self.added % len(self.planes)
             count = min(len(planes), len(self.planes) - start)
@@ -41,7 +41,9 @@ class Ring:
         rows = torch.randint(added - newest, added, (count,), device=DEVICE) % len(self.planes)
         planes, targets, half = self.planes[rows], self.targets[rows].float(), slice(count // 2)
         turned = planes[half].flip(1, 2)
-        planes[half] = turned & 0xF | (turned & NEAR_EDGE_PLANES) << 1 | turned >> 1 & NEAR_EDGE_PLANES
+        planes[half] = (
+            turned & 0xF | (turned & NEAR_EDGE_PLANES) << 1 | turned >> 1 & NEAR_EDGE_PLANES
+        )
         targets[half, 1:] = targets[half, 1:].flip(1)
         return planes, targets[:, 1:], (targets[:, 0] + 1) / 2
 
@@ -60,7 +62,9 @@ class Rings(dict[tuple[int, int], Ring]):
         return sum(ring.added for ring in self.values())
 
 
-def draw(rings: list[Ring], count: int, newest: Callable[[Ring], int]) -> tuple[Tensor, Tensor, Tensor]:
-    """A batch of one shape, in which each of the rings' newest positions is as likely as any other."""
+def draw(
+    rings: list[Ring], count: int, newest: Callable[[Ring], int]
+) -> tuple[Tensor, Tensor, Tensor]:
+    """A batch of one shape. Each of the rings' newest positions is as likely as any other."""
     ring = random.choices(rings, [newest(ring) for ring in rings])[0]
     return ring.batch(count, newest(ring))

@@ -92,7 +92,9 @@ class Trainer:
         win_rate = (torch.tensor(batch.values, device=self.device) + 1) / 2
         return self.step_towards(batch.inputs().to(self.device), weights, win_rate, rate)
 
-    def step_towards(self, planes: Tensor, weights: Tensor, win_rate: Tensor, rate: float) -> Tensor:
+    def step_towards(
+        self, planes: Tensor, weights: Tensor, win_rate: Tensor, rate: float
+    ) -> Tensor:
         """Moves towards a policy's weights and a win rate, with no wait for a GPU.
 
         Returns how far the policy and the value were from them, as divergences.
@@ -101,7 +103,9 @@ class Trainer:
         # A lost position has no policy: its row stays zero, and adds nothing to the loss.
         policy = weights / weights.sum(1, keepdim=True).clamp(min=0.5)
         logits, win = self.logits(planes)
-        policy_loss = functional.kl_div(log_policy_of(logits, planes), policy, reduction="batchmean")
+        policy_loss = functional.kl_div(
+            log_policy_of(logits, planes), policy, reduction="batchmean"
+        )
         value_loss = self.value_loss(win, win_rate)
         self.network.zero_grad()
         torch.autograd.backward(policy_loss + VALUE_WEIGHT * value_loss)

@@ -150,6 +150,22 @@ fn games_in_flight_are_those_played_one_by_one() {
 }
 
 #[test]
+fn samples_go_to_a_remote_network_once_and_only_when_they_are_due() {
+    let mut samples = Samples::default();
+    samples.add_game(&games(&["7"], 1)[0]);
+    let (encoded, leaf) = (samples.encode(), [Position::new("1".parse().unwrap())]);
+    let mut sent = |leaves: &[Position]| {
+        let mut request = Vec::new();
+        ask_remote(leaves, &mut samples, &mut request, &mut &[0; 8][..]).unwrap();
+        let length = u32::from_le_bytes(request[16..20].try_into().unwrap());
+        request[20..][..length as usize].to_vec()
+    };
+    assert!(sent(&leaf).is_empty());
+    assert_eq!(sent(&[]), encoded);
+    assert_eq!(sent(&[]), Samples::default().encode());
+}
+
+#[test]
 fn a_remote_network_answers_from_the_movers_side_in_order_of_shape() {
     let black = Position::new("3x2".parse().unwrap());
     let leaves = [black.clone(), black.after("a1".parse().unwrap())];

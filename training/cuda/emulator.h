@@ -82,7 +82,9 @@ inline uint32_t *shared_words() { return emulator::shared.data()->at; }
 inline Pair pack(float low, float high) {
   return std::bit_cast<uint16_t>(_Float16(low)) | std::bit_cast<uint16_t>(_Float16(high)) << 16;
 }
-inline float unpack(Pair pair, int half) { return std::bit_cast<_Float16>(uint16_t(pair >> 16 * half)); }
+inline float unpack(Pair pair, int half) {
+  return std::bit_cast<_Float16>(uint16_t(pair >> 16 * half));
+}
 inline Pair higher(Pair a, Pair b) {
   return pack(max(unpack(a, 0), unpack(b, 0)), max(unpack(a, 1), unpack(b, 1)));
 }
@@ -98,7 +100,8 @@ template <bool TRANSPOSED> void load_matrices(Pair (&to)[4], const Pair *row) {
   int group = threadIdx.x % 32 / 4, member = threadIdx.x % 4;
   for (int matrix = 0; matrix < 4; matrix++, rows += 8) {
     auto column = [&](int row) { return rows[row].at[group / 2] >> group % 2 * 16 & 0xFFFF; };
-    to[matrix] = TRANSPOSED ? column(2 * member) | column(2 * member + 1) << 16 : rows[group].at[member];
+    to[matrix] =
+        TRANSPOSED ? column(2 * member) | column(2 * member + 1) << 16 : rows[group].at[member];
   }
 }
 

@@ -18,14 +18,18 @@ struct ForwardJob {
   float *summaries;
 };
 
-template <int C> DEVICE void apply_heads(const ForwardJob &job, const Grid &grid, Pair *trunk, float *summaries) {
+template <int C>
+DEVICE void apply_heads(const ForwardJob &job, const Grid &grid, Pair *trunk, float *summaries) {
   int64_t position = blockIdx.x;
   float *answer = job.answers + position * (1 + grid.cells);
   SHARE_OUT(cell, grid.cells) {
     float logit = 0;
-    UNROLL for (int part = 0; part < C / 8; part++) {
+    UNROLL
+    for (int part = 0; part < C / 8; part++) {
       Pairs eight = piece<C>(trunk, cell, part);
-      UNROLL for (int at = 0; at < 8; at++) logit += unpack(eight.at[at / 2], at % 2) * job.policy[8 * part + at];
+      UNROLL
+      for (int at = 0; at < 8; at++)
+        logit += unpack(eight.at[at / 2], at % 2) * job.policy[8 * part + at];
     }
     answer[1 + cell] = logit;
   }
@@ -38,13 +42,15 @@ template <int C> DEVICE void apply_heads(const ForwardJob &job, const Grid &grid
     summaries[channel] = total / grid.cells, summaries[C + channel] = most;
   }
   __syncthreads();
-  if (job.summaries) SHARE_OUT(at, 2 * C) job.summaries[2 * C * position + at] = summaries[at];
+  if (job.summaries)
+    SHARE_OUT(at, 2 * C) job.summaries[2 * C * position + at] = summaries[at];
   int units = job.hidden_units;
   const float *biases = job.value_head + 2 * C * units, *weights = biases + units;
   float *terms = summaries + 2 * C;
   SHARE_OUT(unit, units) {
     float sum = biases[unit];
-    for (int input = 0; input < 2 * C; input++) sum += summaries[input] * job.value_head[input * units + unit];
+    for (int input = 0; input < 2 * C; input++)
+      sum += summaries[input] * job.value_head[input * units + unit];
     terms[unit] = fmaxf(sum, 0) * weights[unit];
   }
   __syncthreads();
@@ -69,7 +75,8 @@ template <int C> KERNEL(TOWER_THREADS) forward_kernel(ForwardJob job) {
 
   spread_planes(inner, tower, blockIdx.x);
   __syncthreads();
-  KEEP_ROLLED for (int layer = 0; layer <= 2 * tower.blocks; layer++) {
+  KEEP_ROLLED
+  for (int layer = 0; layer <= 2 * tower.blocks; layer++) {
     Pair *output = layer % 2 ? inner : trunk;
     const float *biases = job.biases + layer * C;
     bool is_residual = layer > 0 && layer % 2 == 0;
@@ -83,7 +90,8 @@ template <int C> KERNEL(TOWER_THREADS) forward_kernel(ForwardJob job) {
     if (layer == 0)
       convolve<true, C>(grid, inner, job.stem, finish);
     else
-      convolve<false, C>(grid, layer % 2 ? trunk : inner, job.weights + (layer - 1) * LAYER_PIECES<C, C>, finish);
+      convolve<false, C>(grid, layer % 2 ? trunk : inner,
+                         job.weights + (layer - 1) * LAYER_PIECES<C, C>, finish);
     __syncthreads();
 
     bool has_flood = layer % 2 && tower.floods >> layer / 2 & 1;
@@ -97,7 +105,8 @@ template <int C> KERNEL(TOWER_THREADS) forward_kernel(ForwardJob job) {
       SHARE_OUT(item, FLOOD_PIECES * grid.cells) kept[item] = parents[item];
     }
     Pairs *kept = layer_in<C>(tower.activations, tower, layer, blockIdx.x);
-    SHARE_OUT(item, grid.cells * (C / 8)) kept[item] = piece<C>(output, item / (C / 8), item % (C / 8));
+    SHARE_OUT(item, grid.cells * (C / 8))
+      kept[item] = piece<C>(output, item / (C / 8), item % (C / 8));
   }
   apply_heads<C>(job, grid, trunk, reinterpret_cast<float *>(inner));
 }
