@@ -84,17 +84,16 @@ template <int C> KERNEL(TOWER_THREADS) backward_kernel(BackwardJob job) {
         UNROLL
         for (int pair = 0; pair < 4; pair++)
           pull.at[pair] &= exceeds(loaded[turn].at[pair], 0) &
-                           exceeds(pack(ACTIVATION_RANGE, ACTIVATION_RANGE), loaded[turn].at[pair]);
+                           exceeds(both(ACTIVATION_RANGE), loaded[turn].at[pair]);
         place = pull, kept[item] = pull;
       }
     }
     if (layer == 0) return;
     __syncthreads();
-    convolve<false, C>(grid, pulls, job.weights + (layer - 1) * LAYER_PIECES<C, C>,
-                       [&](int cell, int pair, float low, float high) {
+    convolve<false, C>(grid, pulls, job.weights + (layer - 1) * LAYER_PIECES<C, C>, nullptr,
+                       [&](int cell, int pair, Pair sums) {
                          Pair &place = below[(ZERO_ROWS + cell) * PITCH<C> + pair];
-                         Pair skipping = layer % 2 ? place : 0;
-                         place = pack(low + unpack(skipping, 0), high + unpack(skipping, 1));
+                         place = layer % 2 ? times_plus(place, both(1), sums) : sums;
                        });
     __syncthreads();
   }

@@ -89,16 +89,24 @@ DEVICE void spread_planes(Pair *rows, const Tower &tower, int position) {
 // A layer's weights go by tap, 16 inputs, 16 outputs and lane.
 template <int INPUTS, int C> constexpr int LAYER_PIECES = TAPS * INPUTS * C / 8;
 
-// Hands `finish` each cell, each pair of outputs, and their two sums.
+// Hands `finish` each cell, each pair of outputs, and their sums. `biases` may be null.
 template <bool IS_STEM, int C, class Finish>
-DEVICE void convolve(const Grid &grid, const Pair *input, const Pairs *weights, Finish finish) {
+DEVICE void convolve(const Grid &grid, const Pair *input, const Pairs *weights, const float *biases,
+                     Finish finish) {
   constexpr int INPUTS = IS_STEM ? PLANES : C, STEPS = INPUTS / 16, GROUPS = C / 16;
   int lane = threadIdx.x % 32, first_cell = threadIdx.x / 32 * 16 * TILES, taps[TILES];
   UNROLL
   for (int tile = 0; tile < TILES; tile++)
     taps[tile] = grid.taps_of(first_cell + 16 * tile + lane % 16);
 
-  float sums[TILES][2 * GROUPS][4] = {};
+  float sums[TILES][2 * GROUPS][4];
+  UNROLL
+  for (int at = 0; at < 4 * GROUPS; at++) {
+    float bias = biases ? biases[at / 2 * 8 + lane % 4 * 2 + at % 2] : 0;
+    UNROLL
+    for (int part = 0; part < 2 * TILES; part++)
+      sums[part / 2][at / 2][part % 2 * 2 + at % 2] = bias;
+  }
   Pairs ahead[GROUPS];
   UNROLL
   for (int group = 0; group < GROUPS; group++)
@@ -139,7 +147,7 @@ DEVICE void convolve(const Grid &grid, const Pair *input, const Pairs *weights, 
     UNROLL
     for (int eight = 0; eight < C / 8; eight++) {
       const float *found = sums[part / 2][eight] + part % 2 * 2;
-      finish(cell, 4 * eight + lane % 4, found[0], found[1]);
+      finish(cell, 4 * eight + lane % 4, pack(found[0], found[1]));
     }
   }
 }

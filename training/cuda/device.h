@@ -17,6 +17,10 @@ DEVICE float unpack(Pair pair, int half) {
   return half ? __high2float(halves(pair)) : __low2float(halves(pair));
 }
 DEVICE Pair higher(Pair a, Pair b) { return pair_of(__hmax2(halves(a), halves(b))); }
+DEVICE Pair lower(Pair a, Pair b) { return pair_of(__hmin2(halves(a), halves(b))); }
+DEVICE Pair times_plus(Pair a, Pair b, Pair c) {
+  return pair_of(__hfma2(halves(a), halves(b), halves(c)));
+}
 DEVICE Pair minus(Pair a, Pair b) { return pair_of(__hsub2(halves(a), halves(b))); }
 // All the bits of each half in which the first is greater.
 DEVICE uint32_t exceeds(Pair a, Pair b) { return __hgt2_mask(halves(a), halves(b)); }

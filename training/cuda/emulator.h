@@ -88,6 +88,13 @@ inline float unpack(Pair pair, int half) {
 inline Pair higher(Pair a, Pair b) {
   return pack(max(unpack(a, 0), unpack(b, 0)), max(unpack(a, 1), unpack(b, 1)));
 }
+inline Pair lower(Pair a, Pair b) {
+  return pack(min(unpack(a, 0), unpack(b, 0)), min(unpack(a, 1), unpack(b, 1)));
+}
+inline Pair times_plus(Pair a, Pair b, Pair c) {
+  return pack(unpack(a, 0) * unpack(b, 0) + unpack(c, 0),
+              unpack(a, 1) * unpack(b, 1) + unpack(c, 1));
+}
 inline Pair minus(Pair a, Pair b) {
   return pack(unpack(a, 0) - unpack(b, 0), unpack(a, 1) - unpack(b, 1));
 }

@@ -18,6 +18,13 @@ struct ForwardJob {
   float *summaries;
 };
 
+DEVICE Pair activate(Pair sums, bool rounds) {
+  Pair clipped = lower(higher(sums, 0), both(ACTIVATION_RANGE));
+  // From 1,024 up, half precision has only whole numbers.
+  Pair steps = minus(times_plus(clipped, both(127 / ACTIVATION_RANGE), both(1024)), both(1024));
+  return rounds ? times_plus(steps, both(ACTIVATION_RANGE / 127), 0) : clipped;
+}
+
 template <int C>
 DEVICE void apply_heads(const ForwardJob &job, const Grid &grid, Pair *trunk, float *summaries) {
   int64_t position = blockIdx.x;
@@ -66,12 +73,6 @@ template <int C> KERNEL(TOWER_THREADS) forward_kernel(ForwardJob job) {
   int words = (ZERO_ROWS + grid.cells) * PITCH<C>, floods = 0;
   Pair *trunk = shared_words(), *inner = trunk + words;
   Pairs *parents = reinterpret_cast<Pairs *>(inner + words);
-  // In a float this large, the last bit is worth one step of the engine's.
-  float rounder = job.rounds ? 3 << 22 : 0;
-  auto activate = [&](float sum) {
-    float steps = fmaf(fminf(fmaxf(sum, 0), ACTIVATION_RANGE), 127 / ACTIVATION_RANGE, rounder);
-    return (steps - rounder) * (ACTIVATION_RANGE / 127);
-  };
 
   spread_planes(inner, tower, blockIdx.x);
   __syncthreads();
@@ -80,18 +81,16 @@ template <int C> KERNEL(TOWER_THREADS) forward_kernel(ForwardJob job) {
     Pair *output = layer % 2 ? inner : trunk;
     const float *biases = job.biases + layer * C;
     bool is_residual = layer > 0 && layer % 2 == 0;
-    auto finish = [&](int cell, int pair, float low, float high) {
+    auto finish = [&](int cell, int pair, Pair sums) {
       Pair &place = output[(ZERO_ROWS + cell) * PITCH<C> + pair];
-      Pair before = is_residual ? place : 0;
-      place = pack(activate(low + biases[2 * pair] + unpack(before, 0)),
-                   activate(high + biases[2 * pair + 1] + unpack(before, 1)));
+      place = activate(is_residual ? times_plus(place, both(1), sums) : sums, job.rounds);
     };
     if (layer < 2) clear_zero_rows<C>(output);
     if (layer == 0)
-      convolve<true, C>(grid, inner, job.stem, finish);
+      convolve<true, C>(grid, inner, job.stem, biases, finish);
     else
       convolve<false, C>(grid, layer % 2 ? trunk : inner,
-                         job.weights + (layer - 1) * LAYER_PIECES<C, C>, finish);
+                         job.weights + (layer - 1) * LAYER_PIECES<C, C>, biases, finish);
     __syncthreads();
 
     bool has_flood = layer % 2 && tower.floods >> layer / 2 & 1;

@@ -59,7 +59,7 @@ template <bool IS_STEM, int C> KERNEL(32 * GRADIENT_WARPS) gradients_kernel(Grad
       UNROLL
       for (int in = 0; in < INPUTS / 16; in++)
         load_matrices<true>(seen[in], inputs + input_row * PITCH<INPUTS> + 8 * in + lane / 16 * 4);
-      if (tap == TAPS) seen[0][0] = seen[0][1] = pack(1, 1);
+      if (tap == TAPS) seen[0][0] = seen[0][1] = both(1);
       UNROLL
       for (int in = 0; in < INPUTS / 8; in++) UNROLL
       for (int out = 0; out < C / 16; out++)

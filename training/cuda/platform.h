@@ -23,5 +23,7 @@ struct alignas(16) Pairs {
 #define KEEP_ROLLED
 #endif
 
+DEVICE Pair both(float number) { return pack(number, number); }
+
 // A block's threads share out the numbers below a count.
 #define SHARE_OUT(item, count) for (int item = threadIdx.x; item < (count); item += blockDim.x)
