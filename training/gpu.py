@@ -42,7 +42,6 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--run", type=Path, default=Path(__file__).parent / "runs/gpu", help="folder for all files")
     add("--teacher", type=shape, default="64x12", metavar="CHANNELSxBLOCKS", help="for a new run")
-    add("--wide", type=shape, metavar="CHANNELSxBLOCKS", help="one more student, for all sizes")
     add("--minutes", type=float, default=9, help="how long this run takes")
     add_self_play_arguments(parser, sizes="13,11,13,11,9,19,13,12,14,11")
     add("--players", type=int, default=max(1, 2 * (os.cpu_count() or 1) - 2), help="processes")
@@ -87,10 +86,6 @@ class Run:
             own_start = arguments.start or checkpoint_of(band)
             student = Student(folder / f"{band}.pt", own_start, None, arguments.kernels)
             self.students[student] = [ring for ring in lessons if band_of(ring.size) == band]
-        if arguments.wide:
-            self.students[Student(folder / "wide.pt", start, arguments.wide, arguments.kernels)] = (
-                lessons
-            )
         wait_for_steps()
 
     def share_done(self) -> float:
