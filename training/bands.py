@@ -9,9 +9,14 @@ BANDS = {"shipped-9": 9, "shipped-11": 11, "shipped-13": 14, "shipped": 32}
 SOLVER = "solver"
 
 
+def sides_of(size: str) -> tuple[int, int]:
+    """The width and the height, for a size such as 11 or 13x10."""
+    sides = size.split("x")
+    return int(sides[0]), int(sides[-1])
+
+
 def band_of(size: str) -> str:
-    """For a size such as 11 or 13x10."""
-    side = max(map(int, size.split("x")))
+    side = max(sides_of(size))
     for band, longest_side in BANDS.items():
         if side <= longest_side:
             return band

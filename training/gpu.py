@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from bands import band_of, checkpoint_of
+from bands import band_of, checkpoint_of, sides_of
 from engine import add_self_play_arguments, run_main, start_checkpoint
 from kernels import DEVICE, SIDES
-from players import Players, sides_of
+from players import Players
 from pupils import Student, Teacher
 from rings import Ring
 
@@ -104,11 +104,11 @@ class Run:
         self.positions_studied += arguments.batch / arguments.reuse
 
     def step_a_student(self) -> None:
-        # A small band needs more than its share of the steps.
-        weights = [sum(map(len, lessons)) ** 0.5 for lessons in self.students.values()]
         if self.players.lessons.added() < max(1, self.arguments.window[0]):
             time.sleep(TURN_SECONDS / 10)
             return
+        # A small band needs more than its share of the steps.
+        weights = [sum(map(len, lessons)) ** 0.5 for lessons in self.students.values()]
         student, lessons = random.choices([*self.students.items()], weights)[0]
         student.study(lessons, 2 * self.arguments.batch, self.rate(STUDENT_SCHEDULE))
 

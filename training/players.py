@@ -13,6 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from bands import sides_of
 from engine import self_play
 from kernels import DEVICE
 from rings import Rings
@@ -27,11 +28,6 @@ NICENESS = 10
 
 # Starts to write a row for each position of one shape: the value, and then each cell's logit.
 Evaluate = Callable[[Tensor, Tensor], None]
-
-
-def sides_of(size: str) -> tuple[int, int]:
-    sides = size.split("x")
-    return int(sides[0]), int(sides[-1])
 
 
 class Players:
