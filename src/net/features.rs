@@ -10,6 +10,7 @@
 //! The ring holds each edge as stones of its colour. Stored networks depend on all of this: a
 //! change needs a new version of the network file.
 
+use super::bridges::Bridges;
 use crate::board::{Bits, Board, Geometry, with_words};
 use crate::game::{Color, Position, Size};
 
@@ -30,6 +31,7 @@ pub(super) fn encode<const N: usize>(
     let (width, height) = (geometry.size.width(), geometry.size.height());
     let stride = width + 2;
     let empty = board.empty(geometry);
+    let bridges = Bridges::new(geometry, empty);
     let mut planes = [Bits::EMPTY; PLANES];
     (planes[2], planes[3]) = (empty, geometry.all);
 
@@ -39,7 +41,7 @@ pub(super) fn encode<const N: usize>(
         for (side, &edge) in geometry.edges[color].iter().enumerate() {
             let plane = 4 + 2 * player + (side ^ usize::from(half_turn));
             [planes[plane], planes[plane + 4], planes[plane + 8]] =
-                links(geometry, stones, empty, edge);
+                links(geometry, &bridges, stones, empty, edge);
 
             let mut ring = CellInput::default();
             for lit in [player, plane, plane + 4, plane + 8] {
@@ -69,13 +71,14 @@ pub(super) fn encode<const N: usize>(
 #[inline(always)]
 fn links<const N: usize>(
     geometry: &Geometry<N>,
+    bridges: &Bridges<N>,
     stones: Bits<N>,
     empty: Bits<N>,
     edge: Bits<N>,
 ) -> [Bits<N>; 3] {
     let grow = |mut reach: Bits<N>, mut sources: Bits<N>| {
         while !sources.is_empty() {
-            let next = (geometry.spread(sources) | bridged(geometry, sources, empty)) - reach;
+            let next = (geometry.spread(sources) | bridges.far_ends(sources)) - reach;
             reach |= next;
             sources = next & stones;
         }
@@ -88,18 +91,6 @@ fn links<const N: usize>(
     }
     let linked = grow(seeds, seeds & stones);
     [geometry.flood(edge, stones), linked, grow(linked, linked & empty)]
-}
-
-/// The far ends of the bridges that start on `cells`.
-#[inline(always)]
-fn bridged<const N: usize>(geometry: &Geometry<N>, cells: Bits<N>, empty: Bits<N>) -> Bits<N> {
-    let mut ends = Bits::EMPTY;
-    for one in 0..6 {
-        let other = (one + 1) % 6;
-        ends |= geometry.step(geometry.step(cells, one) & empty, other)
-            & geometry.step(geometry.step(cells, other) & empty, one);
-    }
-    ends
 }
 
 /// The number of cells of a board with its ring.

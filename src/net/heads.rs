@@ -43,6 +43,8 @@ impl Heads {
                     totals =
                         std::array::from_fn(|channel| totals[channel] + u32::from(cell[channel]));
                     maxima = std::array::from_fn(|channel| maxima[channel].max(cell[channel]));
+                    // Or the compiler vectorises across cells, at a third of the speed.
+                    std::hint::black_box(());
                 }
             }
             for channel in 0..GROUP {

@@ -3,6 +3,7 @@
 //! It sees a position as the mover's, who joins top to bottom, and gives a value and a logit for
 //! each cell. `training/` makes its weights.
 
+mod bridges;
 mod features;
 mod file;
 mod flood;
