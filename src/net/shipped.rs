@@ -16,7 +16,7 @@ const BANDS: &[(usize, &[u8])] = &[
 #[derive(Clone)]
 pub(crate) enum Networks {
     Shipped,
-    /// That of the largest boards, on every board.
+    /// One that is never trained again, on every board.
     OfLevels,
     /// For every board.
     One(Arc<Network>),
@@ -40,13 +40,17 @@ impl Networks {
 
     pub fn for_size(&self, size: Size) -> Arc<Network> {
         static DECODED: [OnceLock<Arc<Network>>; BANDS.len()] = [const { OnceLock::new() }; _];
-        let side = size.width().max(size.height());
-        let band = match self {
-            Networks::Shipped => BANDS.partition_point(|&(most, _)| most < side),
-            Networks::OfLevels => BANDS.len() - 1,
-            Networks::One(network) => return network.clone(),
-        };
-        DECODED[band].get_or_init(|| decode(BANDS[band].1)).clone()
+        static OF_LEVELS: LazyLock<Arc<Network>> =
+            LazyLock::new(|| decode(include_bytes!("levels.net")));
+        match self {
+            Networks::Shipped => {
+                let side = size.width().max(size.height());
+                let band = BANDS.partition_point(|&(most, _)| most < side);
+                DECODED[band].get_or_init(|| decode(BANDS[band].1)).clone()
+            }
+            Networks::OfLevels => OF_LEVELS.clone(),
+            Networks::One(network) => network.clone(),
+        }
     }
 }
 
