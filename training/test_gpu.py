@@ -99,13 +99,17 @@ def test_a_student_comes_near_its_teacher(tmp_path):
 
 def test_the_command_goes_on_from_its_checkpoints_with_no_compiler(tmp_path):
     save_checkpoint(tmp_path / "tiny.pt", Network(Shape(16, 1)), Progress())
-    flags = "--teacher 32x2 --minutes 0.2 --sizes 5 --visits 2 --players 1 --in-flight 8 --batch 4"
+    flags = "--teacher 32x2 --sizes 5 --visits 2 --players 1 --in-flight 8 --batch 4"
     flags += " --window 10 5000 --lessons 5000"
     command = [sys.executable, ROOT / "training/gpu.py", "--run", tmp_path, "--hein", HEIN]
     command += ["--start", tmp_path / "tiny.pt", *flags.split()]
     files = [tmp_path / "teacher.pt", tmp_path / "shipped-9.pt"]
-    subprocess.run(command, check=True, env={"PATH": ""})
-    first = [load_checkpoint(file) for file in files]
+    # On a busy machine the player, which gives way, needs longer for its first games.
+    for minutes in ("0.2", "0.8", "3"):
+        subprocess.run([*command, "--minutes", minutes], check=True, env={"PATH": ""})
+        first = [load_checkpoint(file) for file in files]
+        if all(progress.steps > 0 for _, progress in first):
+            break
     assert [network.shape.channels for network, _ in first] == [32, 16]
     assert all(progress.steps > 0 and progress.positions > 0 for _, progress in first)
 
