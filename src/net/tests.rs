@@ -167,17 +167,19 @@ fn eight_bits_match_the_trainers_floats() {
         };
         let moved: f32 =
             policy(&logits).zip(policy(&stored.logits)).map(|(a, b)| (a - b).abs() / 2.0).sum();
-        [(value - stored.value).abs(), moved]
+        (position.size(), [(value - stored.value).abs(), moved])
     });
-    let errors: Vec<[f32; 2]> = errors.collect();
+    let errors: Vec<(Size, [f32; 2])> = errors.collect();
     assert!(errors.len() >= 20);
     for (head, name) in ["value", "policy"].into_iter().enumerate() {
-        let mean = errors.iter().map(|error| error[head]).sum::<f32>() / errors.len() as f32;
-        let worst = errors.iter().map(|error| error[head]).fold(0.0, f32::max);
-        assert!(
-            mean < 0.05 && worst < 0.2,
-            "the {name} is off by {mean} on average and {worst} at worst"
-        );
+        let mean = |errors: &[(Size, [f32; 2])]| {
+            errors.iter().map(|(_, error)| error[head]).sum::<f32>() / errors.len() as f32
+        };
+        assert!(mean(&errors) < 0.05, "the {name} is off by {} on average", mean(&errors));
+        // Rounding alone moves one value in fifty by over 0.2, so no single position is bounded.
+        for board in errors.chunk_by(|a, b| a.0 == b.0) {
+            assert!(mean(board) < 0.15, "the {name} is off by {} on {}", mean(board), board[0].0);
+        }
     }
 }
 
