@@ -5,6 +5,7 @@ import { HEIN, launch, shows, startSite } from "../tests/page/harness.js";
 
 const SECONDS = 3;
 const MOVES = "a3 h4 e7";
+const WARM_UP_MOVES = "c2 d8";
 
 const [browser, site] = [await launch(), await startSite()];
 for (const kind of ["relaxed", "plain"]) {
@@ -14,11 +15,14 @@ for (const kind of ["relaxed", "plain"]) {
   await shows(page, "#outlook", "%");
   const first = await page.evaluate(() => performance.now());
   await page.uncheck("#thinking");
-  const request = { record: MOVES, size: 11, time: SECONDS };
-  const { visits } = await page.evaluate(
-    async (/** @type {object} */ fields) => (await import("./source.js")).ask("analyze", fields),
-    request,
-  );
+  const analyze = (/** @type {string} */ record) =>
+    page.evaluate(
+      async (/** @type {object} */ fields) => (await import("./source.js")).ask("analyze", fields),
+      { record, size: 11, time: SECONDS },
+    );
+  // The browser is still starting, and compiling the engine well.
+  await analyze(WARM_UP_MOVES);
+  const { visits } = await analyze(MOVES);
   await page.close();
   const flags = ["analyze", MOVES, "--size", "11", "--threads", "1", "--time", `${SECONDS}`, "--json"];
   const native = JSON.parse(execFileSync(HEIN, flags, { encoding: "utf8" })).visits;

@@ -3,6 +3,8 @@
 //! Activations lie in planes, one for each group of channels, and a plane covers the board and a
 //! ring round it. A run of cells in one row keeps its sums in registers while the weights pass by.
 
+use std::hint::black_box;
+
 use super::{ChannelGroup, GROUP, Job, MAX_ACTIVATION, Simd, WeightTile};
 use crate::game::Size;
 
@@ -11,9 +13,11 @@ pub(in crate::net) const TAPS: [(isize, isize); 7] =
     [(-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0)];
 
 const MAX_BIAS: i32 = 1 << 26;
+/// A tile takes four inputs, so a group of inputs has this many.
+const QUADS: usize = GROUP / 4;
 
 /// The weights between a group of inputs and a group of outputs: by tap, then by four inputs.
-type GroupWeights = [[WeightTile; GROUP / 4]; TAPS.len()];
+type GroupWeights = [[WeightTile; QUADS]; TAPS.len()];
 
 pub(in crate::net) struct Convolution {
     input_groups: usize,
@@ -167,6 +171,8 @@ impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> 
         let biases = &layer.biases.as_chunks().0[first_group..][..GROUPS];
         let scales = &layer.scales.as_chunks().0[first_group..][..GROUPS];
         let weights = &layer.weights[first_group * layer.input_groups..];
+        // For WebAssembly the compiler puts the loads of an unrolled loop first, and they spill.
+        let quads = if cfg!(target_family = "wasm") { black_box(QUADS).min(QUADS) } else { QUADS };
 
         for row in 0..grid.height {
             let corner = row * grid.stride() + column;
@@ -184,7 +190,7 @@ impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> 
                 for tap in 0..TAPS.len() {
                     let cells =
                         &input[input_group * grid.area() + corner + grid.taps[tap]..][..CELLS];
-                    for quad in 0..GROUP / 4 {
+                    for quad in 0..quads {
                         let mut tiles = [simd.load(&weights[input_group][tap][quad]); GROUPS];
                         for group in 1..GROUPS {
                             tiles[group] = simd.load(

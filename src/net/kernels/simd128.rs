@@ -67,14 +67,8 @@ impl<const NARROW: bool> Simd for Simd128<NARROW> {
         // SAFETY: each pair of types is plain bytes of one length.
         let (scales, residual): ([v128; 4], v128) =
             unsafe { (transmute(*scales), transmute(*residual)) };
-        let scaled =
-            |it: usize| f32x4_nearest(f32x4_mul(f32x4_convert_i32x4(sums[it]), scales[it]));
-        let words = |it| {
-            i16x8_narrow_i32x4(
-                i32x4_trunc_sat_f32x4(scaled(it)),
-                i32x4_trunc_sat_f32x4(scaled(it + 1)),
-            )
-        };
+        let rounded = |it| round(f32x4_mul(f32x4_convert_i32x4(sums[it]), scales[it]));
+        let words = |it| i16x8_narrow_i32x4(rounded(it), rounded(it + 1));
         let bytes = i8x16_add_sat(i8x16_narrow_i16x8(words(0), words(2)), residual);
         // SAFETY: both types are 16 plain bytes.
         unsafe { transmute(i8x16_max(bytes, i8x16_splat(0))) }
@@ -84,6 +78,15 @@ impl<const NARROW: bool> Simd for Simd128<NARROW> {
     fn run<J: Job>(self, job: J) -> J::Result {
         job.run(self)
     }
+}
+
+/// Rounds half to even, and is exact as far as a byte reaches. On x86 the proper conversion takes
+/// many instructions.
+#[inline(always)]
+fn round(values: v128) -> v128 {
+    // Near this number floats are 1 apart, so their bits count like integers.
+    let shift = f32x4_splat(1.5 / f32::EPSILON);
+    i32x4_sub(f32x4_add(f32x4_pmax(values, f32x4_splat(i8::MIN.into())), shift), shift)
 }
 
 #[cfg(target_feature = "relaxed-simd")]
