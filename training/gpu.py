@@ -6,7 +6,6 @@ A run ends within its minutes, and the next goes on from the checkpoints in the 
 import argparse
 import logging
 import os
-import random
 import shutil
 import time
 from pathlib import Path
@@ -16,7 +15,7 @@ import torch
 
 from bands import band_of, checkpoint_of, sides_of
 from engine import add_self_play_arguments, run_main, start_checkpoint
-from kernels import DEVICE, SIDES
+from kernels import DEVICE, SIDES, library
 from players import Players
 from pupils import Student, Teacher
 from rings import Ring
@@ -25,6 +24,10 @@ MOST_CHECKPOINT_BYTES = 16 << 20
 SECONDS_BETWEEN_SAVES = 60
 # The players get new weights this often, in seconds.
 TURN_SECONDS = 0.5
+SECONDS_BETWEEN_LOOKS = 0.002
+# The teacher learns from this share of the run's positions, as far as the rings hold them.
+WINDOW_SHARE = 0.35
+SIZES = "13,11,19,9,12,14,15,13,11,10,8,17,13,11,19,9,12,14,15,13,11,13,11"
 # Shares of the run, and of the learning rate at each. The students need a teacher that has settled.
 TEACHER_SCHEDULE = [0.45, 0.88], [1, 0.12]
 STUDENT_SCHEDULE = [0.6, 1], [1, 0.0]
@@ -43,10 +46,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--run", type=Path, default=Path(__file__).parent / "runs/gpu", help="folder for all files")
     add("--teacher", type=shape, default="64x12", metavar="CHANNELSxBLOCKS", help="for a new run")
     add("--minutes", type=float, default=9, help="how long this run takes")
-    add_self_play_arguments(parser, sizes="13,11,13,11,9,19,13,12,14,11")
-    add("--players", type=int, default=max(1, 2 * (os.cpu_count() or 1) - 2), help="processes")
+    add_self_play_arguments(parser, sizes=SIZES)
+    add("--players", type=int, default=max(1, 3 * (os.cpu_count() or 1) // 2 - 1), help="processes")
     add("--in-flight", type=int, default=320, help="games at once in each, if on 11x11")
-    add("--batch", type=int, default=2048, help="positions a step; students take twice as many")
+    add("--batch", type=int, default=2048, help="positions a step")
     add("--reuse", type=float, default=4.0, help="times that the teacher sees a position")
     add("--rate", type=float, default=0.0015, help="learning rate")
     add("--window", type=int, nargs=2, default=[400_000, 8_000_000], metavar=("LEAST", "MOST"))
@@ -61,16 +64,15 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def wait_for_steps() -> None:
-    if DEVICE.type == "cuda":
-        torch.cuda.current_stream().record_event(torch.cuda.Event(blocking=True)).synchronize()  # type: ignore[no-untyped-call]
-
-
 class Run:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments, self.began = arguments, time.monotonic()
         folder, start = arguments.run, start_checkpoint(arguments)
-        self.teacher = Teacher(folder / "teacher.pt", start, arguments.teacher, arguments.kernels)
+        if arguments.kernels:
+            # Or every player's thread would build it.
+            library()
+        settings = arguments.batch, arguments.kernels
+        self.teacher = Teacher(folder / "teacher.pt", start, arguments.teacher, *settings)
         if (
             sum(it.nbytes for it in self.teacher.network.parameters())
             > MOST_CHECKPOINT_BYTES * 0.99
@@ -84,9 +86,8 @@ class Run:
         lessons = [*self.players.lessons.values()]
         for band in sorted({band_of(ring.size) for ring in lessons}):
             own_start = arguments.start or checkpoint_of(band)
-            student = Student(folder / f"{band}.pt", own_start, None, arguments.kernels)
+            student = Student(folder / f"{band}.pt", own_start, None, *settings)
             self.students[student] = [ring for ring in lessons if band_of(ring.size) == band]
-        wait_for_steps()
 
     def share_done(self) -> float:
         return float((time.monotonic() - self.began) / max(60 * self.arguments.minutes, 1e-9))
@@ -100,27 +101,24 @@ class Run:
         least, added = max(1, arguments.window[0]), samples.added()
         if added - least < self.positions_studied or self.share_done() > TEACHER_SCHEDULE[0][-1]:
             return
-        self.teacher.study([*samples.values()], least, arguments.batch, self.rate(TEACHER_SCHEDULE))
-        self.positions_studied += arguments.batch / arguments.reuse
+        if not self.teacher.lane.is_busy():
+            share = max(WINDOW_SHARE, least / added)
+            self.teacher.study([*samples.values()], self.rate(TEACHER_SCHEDULE), share)
+            self.positions_studied += arguments.batch / arguments.reuse
 
-    def step_a_student(self) -> None:
-        if self.players.lessons.added() < max(1, self.arguments.window[0]):
-            time.sleep(TURN_SECONDS / 10)
-            return
-        # A small band needs more than its share of the steps.
-        weights = [sum(map(len, lessons)) ** 0.5 for lessons in self.students.values()]
-        student, lessons = random.choices([*self.students.items()], weights)[0]
-        student.study(lessons, 2 * self.arguments.batch, self.rate(STUDENT_SCHEDULE))
+    def step_students(self) -> None:
+        """Once the teacher has begun to learn."""
+        for student, lessons in self.students.items():
+            if self.positions_studied and not student.lane.is_busy() and any(lessons):
+                student.study(lessons, self.rate(STUDENT_SCHEDULE))
 
     def take_turn(self) -> None:
         end = time.monotonic() + TURN_SECONDS
         while time.monotonic() < end:
             self.step_teacher()
-            self.step_teacher()
-            self.step_a_student()
-        evaluate = self.teacher.evaluator()
-        wait_for_steps()
-        self.players.evaluate = evaluate
+            self.step_students()
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+        self.players.evaluate = self.teacher.evaluator()
         self.players.check()
 
     def save(self) -> None:
@@ -129,6 +127,9 @@ class Run:
             pupil.report_and_save()
 
     def train(self) -> None:
+        if DEVICE.type == "cuda":
+            # No lane waits for the rings to be cleared.
+            torch.cuda.synchronize()
         try:
             with self.players:
                 next_save = time.monotonic() + SECONDS_BETWEEN_SAVES

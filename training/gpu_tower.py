@@ -90,7 +90,8 @@ class Tower(torch.autograd.Function):
             biases,
             policy.sum(0)[None],
         )
-        return None, None, None, *(total / scale for total in sums)
+        # One overflow of half precision must not end a run.
+        return None, None, None, *((total / scale).nan_to_num(0, 0, 0) for total in sums)
 
 
 def run(network: Network, planes: Tensor, rounds: bool = False) -> tuple[Tensor, Tensor]:

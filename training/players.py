@@ -16,6 +16,7 @@ from torch import Tensor
 from bands import sides_of
 from engine import self_play
 from kernels import DEVICE
+from lane import PLAYERS_URGENCY, Lane
 from rings import Rings
 from window import parse_samples
 
@@ -23,8 +24,8 @@ HEADER = b"HEIN-LVS" + struct.pack("<I", 2)
 # One request in this many becomes lessons, since a game's next leaf is much like its last.
 LESSON_PERIOD = 4
 PIPE_BYTES = 1 << 19
-# A player yields to the threads that answer it.
-NICENESS = 10
+# Hundreds of games' memory is quicker in huge pages, and with longer lists of free blocks.
+TUNING = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=2000"}
 
 # Starts to write a row for each position of one shape: the value, and then each cell's logit.
 Evaluate = Callable[[Tensor, Tensor], None]
@@ -68,9 +69,12 @@ class Players:
         flags = {"size": size, "games": 10**9, "in_flight": games, "memory": 4 + games // 4}
         command, _ = self_play(self.arguments, threads=1, **flags)
         pipe = subprocess.PIPE
-        process = subprocess.Popen(command, stdin=pipe, stdout=pipe, pipesize=PIPE_BYTES)
+        process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, pipesize=PIPE_BYTES, env=os.environ | TUNING
+        )
         self.processes.append(process)
-        os.setpriority(os.PRIO_PROCESS, process.pid, max(NICENESS, os.nice(0)))
+        # A player yields at once to the threads that answer it.
+        os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
         words, floats = (width + 2) * (height + 2), 1 + width * height
         return process.stdout, process.stdin, games * words, games * floats
 
@@ -79,10 +83,9 @@ class Players:
         words = torch.empty(most_words, dtype=torch.int16, pin_memory=on_gpu)
         floats = torch.empty(most_floats, pin_memory=on_gpu)
         word_array, float_array = words.numpy(), floats.numpy()
-        if on_gpu:
-            torch.cuda.set_stream(torch.cuda.Stream(priority=-1))  # type: ignore[no-untyped-call]
-            # Any other wait would spin, on a core that a player needs.
-            done = torch.cuda.Event(blocking=True)  # type: ignore[no-untyped-call]
+        lane = Lane(PLAYERS_URGENCY)
+        if lane.stream:
+            torch.cuda.set_stream(lane.stream)
         for number in count():
             if not (header := requests.read(len(HEADER) + 8)):
                 return
@@ -104,9 +107,7 @@ class Players:
                 evaluate(planes, answers)
                 if number % LESSON_PERIOD == 0:
                     self.lessons.add(planes, answers)
-                if on_gpu:
-                    done.record()
-                    done.synchronize()
+                lane.wait()
                 reply.append(found.tobytes() if blocks > 1 else found)
             replies.writelines(reply)
             replies.flush()

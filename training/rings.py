@@ -1,8 +1,6 @@
 """The newest positions with their targets, on the trainer's device."""
 
-import random
 import threading
-from collections.abc import Callable
 
 import torch
 from torch import Tensor
@@ -35,11 +33,15 @@ class Ring:
         if count < len(planes):
             self.add(planes[count:], targets[count:])
 
-    def batch(self, count: int, newest: int) -> tuple[Tensor, Tensor, Tensor]:
-        """Planes, the cells' numbers and win rates, with half of them turned."""
+    def draw(self, numbers: Tensor, newest: int) -> Tensor:
+        """Fills `numbers` at random with those of the newest positions."""
         added = self.added
-        rows = torch.randint(added - newest, added, (count,), device=DEVICE) % len(self.planes)
-        planes, targets, half = self.planes[rows], self.targets[rows].float(), slice(count // 2)
+        return numbers.random_(added - newest, added)
+
+    def batch(self, numbers: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Planes, the cells' numbers and win rates, with half of them turned."""
+        rows, half = numbers % len(self.planes), slice(len(numbers) // 2)
+        planes, targets = self.planes[rows], self.targets[rows].float()
         turned = planes[half].flip(1, 2)
         planes[half] = (
             turned & 0xF | (turned & NEAR_EDGE_PLANES) << 1 | turned >> 1 & NEAR_EDGE_PLANES
@@ -60,11 +62,3 @@ class Rings(dict[tuple[int, int], Ring]):
 
     def added(self) -> int:
         return sum(ring.added for ring in self.values())
-
-
-def draw(
-    rings: list[Ring], count: int, newest: Callable[[Ring], int]
-) -> tuple[Tensor, Tensor, Tensor]:
-    """A batch of one shape. Each of the rings' newest positions is as likely as any other."""
-    ring = random.choices(rings, [newest(ring) for ring in rings])[0]
-    return ring.batch(count, newest(ring))

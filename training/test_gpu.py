@@ -11,6 +11,7 @@ import torch
 
 from bands import ROOT
 from checkpoint import Progress, load_checkpoint, save_checkpoint
+from kernels import DEVICE
 from model import EMPTY_PLANE, Network, Shape
 from players import Players
 from pupils import Student
@@ -19,13 +20,18 @@ from test_training import HEIN
 from window import Samples, read_samples
 
 
+def drawn(ring, count, newest):
+    numbers = torch.zeros(count, dtype=torch.long, device=DEVICE)
+    return ring.batch(ring.draw(numbers, newest))
+
+
 def test_a_ring_keeps_the_newest_rows_and_draws_from_those_asked_for():
     ring = Ring(5, 1, 1)
     for first in (0, 4):
         numbers = torch.arange(first, first + 4)
         ring.add(numbers.short().view(4, 1, 1).expand(4, 3, 3), numbers[:, None].expand(4, 2))
     for newest, wanted in (len(ring), {3, 4, 5, 6, 7}), (2, {6, 7}):
-        planes, numbers, _ = ring.batch(200, newest)
+        planes, numbers, _ = drawn(ring, 200, newest)
         assert set(numbers[:, 0].tolist()) == wanted
         assert torch.equal(planes[:, 0, 0].float(), numbers[:, 0])
 
@@ -36,7 +42,7 @@ def test_a_ring_turns_half_a_batch_as_the_window_does():
     plain = Samples(planes, np.arange(12, dtype=np.uint16)[None], np.array([0.5], np.float32))
     ring = Ring(1, 4, 3)
     ring.add(plain.inputs(), torch.tensor([[0.5, *range(12)]]))
-    planes, numbers, win_rates = (part.cpu() for part in ring.batch(2, 1))
+    planes, numbers, win_rates = (part.cpu() for part in drawn(ring, 2, 1))
     for row, wanted in enumerate([plain.half_turned(), plain]):
         assert torch.equal(planes[row], wanted.inputs()[0])
         assert numbers[row].tolist() == wanted.policies[0].tolist()
@@ -62,7 +68,7 @@ def test_players_hand_over_their_games_samples_and_their_own_leaves_answers(tmp_
             time.sleep(0.1)
     assert sorted(players.lessons) == [(5, 5), (5, 6), (6, 5)]
     for ring in players.lessons.values():
-        planes, logits, win_rates = ring.batch(64, len(ring))
+        planes, logits, win_rates = drawn(ring, 64, len(ring))
         assert torch.equal(logits, empty_cells(planes)) and (win_rates == 0.625).all()
 
     for block in (it for path in tmp_path.rglob("*.games") for it in read_samples(HEIN, path)):
@@ -86,15 +92,18 @@ def test_a_player_that_ends_is_an_error(tmp_path):
 def test_a_student_comes_near_its_teacher(tmp_path):
     torch.manual_seed(1)
     save_checkpoint(tmp_path / "tiny.pt", Network(Shape(16, 1)), Progress())
-    student = Student(tmp_path / "student.pt", tmp_path / "tiny.pt", None, use_kernels=False)
+    student = Student(tmp_path / "student.pt", tmp_path / "tiny.pt", None, 32, use_kernels=False)
     planes = torch.randint(16, (64, 6, 6), dtype=torch.int16)
     # This teacher likes the cells that have the first plane.
     answers = torch.cat([torch.full((64, 1), 0.6), 3 * (planes[:, 1:-1, 1:-1].flatten(1) & 1)], 1)
     lessons = Ring(64, 4, 4)
     lessons.add(planes, answers)
-    for _ in range(150):
-        student.study([lessons], 32, 0.01)
-    assert (sum(student.losses[-5:]) < sum(student.losses[:5]) / 4).all()
+    losses = []
+    for steps in 5, 140, 5:
+        for _ in range(steps):
+            student.study([lessons], 0.01)
+        losses.append(student.take_mean_losses())
+    assert (losses[2] < losses[0] / 4).all()
 
 
 def test_the_command_goes_on_from_its_checkpoints_with_no_compiler(tmp_path):

@@ -1,13 +1,17 @@
 """The GPU's kernels against PyTorch. With no GPU they run in their emulator."""
 
 import copy
+import random
 
 import pytest
 import torch
 
 import gpu_tower
+from checkpoint import Progress, save_checkpoint
 from kernels import DEVICE
 from model import Network, Shape
+from pupils import Student
+from rings import Ring
 
 
 def random_planes(count, width, height):
@@ -60,3 +64,30 @@ def test_answers_are_written_to_the_cpus_memory(rounds, least, most):
         torch.cuda.synchronize()
     assert least < error(answers[:, 1:], logits) < most
     assert (answers[:, 0] - torch.tanh(win / 2)).abs().max() < most
+
+
+@pytest.mark.skipif(DEVICE.type != "cuda", reason="only a GPU records steps")
+def test_replayed_steps_learn_what_plain_ones_do(tmp_path):
+    network = flooding_network(32)
+    save_checkpoint(tmp_path / "start.pt", network, Progress(steps=10**5))
+    rings = [Ring(500, side, side) for side in (5, 8)]
+    for ring, side in zip(rings, (5, 8), strict=True):
+        planes = random_planes(500, side, side)
+        first_plane = planes[:, 1:-1, 1:-1].flatten(1) & 1
+        ring.add(planes, torch.cat([first_plane[:, :1] - 0.5, 3 * first_plane], 1))
+    torch.cuda.synchronize()
+
+    def learnt(replays):
+        student = Student(tmp_path / "student.pt", tmp_path / "start.pt", None, 256, True)
+        if not replays:
+            student.is_steady = lambda: False
+        random.seed(1)
+        torch.manual_seed(1)
+        for step in range(200):
+            # Nearly all of the learning comes after the steps are recorded.
+            student.study(rings, 0.001 if step > 100 else 0.00001)
+        student.lane.wait()
+        assert len(student.lane.graphs) == (2 if replays else 0)
+        return student.network.tower.detach().cpu() - network.tower.detach()
+
+    assert error(learnt(replays=True), learnt(replays=False)) < 0.5

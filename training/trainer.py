@@ -24,6 +24,8 @@ MOMENTUM = 0.95
 TURN = 2.0
 # The playing network is an average over about this many steps.
 AVERAGE_STEPS = 400
+# A young network's average is over one in this many of its steps.
+YOUTH = 8
 # The optimisers start empty after every load, so the rate rises over this many steps.
 WARM_UP_STEPS = 50
 # The mean of the value head's inputs is taken over about this many steps.
@@ -71,7 +73,11 @@ class Trainer:
         # Decay would shrink the activations, and leave them only a few of their seven bits.
         undecayed = {"params": [network.stem, network.gains, network.biases], "weight_decay": 0}
         groups: list[dict[str, Any]] = [{"params": heads}, undecayed]
-        self.adam = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
+        # On the device, so that a recorded step follows it.
+        self.rate = torch.zeros((), device=self.device)
+        self.adam = torch.optim.AdamW(
+            groups, self.rate, weight_decay=WEIGHT_DECAY, fused=True, capturable=on_gpu
+        )
         self.centre = torch.zeros(network.hidden.in_features, device=self.device)
         network.hidden.register_forward_pre_hook(self.follow_centre)
 
@@ -90,16 +96,22 @@ class Trainer:
     def step(self, batch: Samples, rate: float) -> Tensor:
         weights = torch.from_numpy(batch.policies.astype(np.float32)).to(self.device)
         win_rate = (torch.tensor(batch.values, device=self.device) + 1) / 2
-        return self.step_towards(batch.inputs().to(self.device), weights, win_rate, rate)
+        self.begin_step(rate)
+        return self.step_towards(batch.inputs().to(self.device), weights, win_rate)
 
-    def step_towards(
-        self, planes: Tensor, weights: Tensor, win_rate: Tensor, rate: float
-    ) -> Tensor:
+    def begin_step(self, rate: float) -> None:
+        self.progress.steps += 1
+        self.rate.fill_(rate * min(1.0, (self.progress.steps - self.first_step) / WARM_UP_STEPS))
+
+    def is_steady(self) -> bool:
+        """Whether every step from now on is the same work, but for its batch and its rate."""
+        return self.progress.steps > max(self.first_step + WARM_UP_STEPS, YOUTH * AVERAGE_STEPS)
+
+    def step_towards(self, planes: Tensor, weights: Tensor, win_rate: Tensor) -> Tensor:
         """Moves towards a policy's weights and a win rate, with no wait for a GPU.
 
         Returns how far the policy and the value were from them, as divergences.
         """
-        self.progress.steps += 1
         # A lost position has no policy: its row stays zero, and adds nothing to the loss.
         policy = weights / weights.sum(1, keepdim=True).clamp(min=0.5)
         logits, win = self.logits(planes)
@@ -109,14 +121,15 @@ class Trainer:
         value_loss = self.value_loss(win, win_rate)
         self.network.zero_grad()
         torch.autograd.backward(policy_loss + VALUE_WEIGHT * value_loss)
-        self.descend(rate * min(1.0, (self.progress.steps - self.first_step) / WARM_UP_STEPS))
+        self.descend()
         return torch.stack([policy_loss, value_loss]).detach()
 
     def learn(self, window: Window, steps: int, batch: int, rate: float) -> None:
         if losses := [self.step(window.batch(batch), rate) for _ in range(steps)]:
-            self.report(losses, f"{self.network.shape.channels}x{self.network.shape.blocks}")
+            shape = self.network.shape
+            self.report(torch.stack(losses).mean(0), f"{shape.channels}x{shape.blocks}")
 
-    def report(self, losses: list[Tensor], name: str) -> None:
+    def report(self, losses: Tensor, name: str) -> None:
         progress = self.progress
         logging.info(
             "%s: %d positions, %d steps, %.2f core-hours; policy %.3f, value %.4f",
@@ -124,7 +137,7 @@ class Trainer:
             progress.positions,
             progress.steps,
             progress.core_seconds / 3600,
-            *torch.stack(losses).mean(0).tolist(),
+            *losses.tolist(),
         )
 
     def save(self, path: Path) -> None:
@@ -134,17 +147,16 @@ class Trainer:
         write_whole(path.with_suffix(".net"), export.encode(self.average))
 
     @torch.no_grad()
-    def descend(self, rate: float) -> None:
-        for group in self.adam.param_groups:
-            group["lr"] = rate
+    def descend(self) -> None:
         self.centred_adam_step()
         tower = self.network.tower
         assert tower.grad is not None
         self.velocity.lerp_(tower.grad, 1 - MOMENTUM)
-        tower.sub_(orthogonalized(tower.grad.lerp(self.velocity, MOMENTUM)), alpha=TURN * rate)
+        direction = orthogonalized(tower.grad.lerp(self.velocity, MOMENTUM))
+        tower.addcmul_(direction, self.rate, value=-TURN)
         self.network.normalize()
 
-        share = max(1 / AVERAGE_STEPS, min(1.0, 8 / self.progress.steps))
+        share = max(1 / AVERAGE_STEPS, min(1.0, YOUTH / self.progress.steps))
         for mean, weight in zip(self.average.parameters(), self.network.parameters(), strict=True):
             mean.lerp_(weight, share)
 
