@@ -1,4 +1,4 @@
-"""Writes the mean of a run's last checkpoint and its first, which can play better than either."""
+"""Writes the mean of two related checkpoints, which can play better than either."""
 
 import argparse
 from pathlib import Path
@@ -22,12 +22,14 @@ def move_halfway(network: Network, other: Network) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path, help="a folder of loop.py's; it gets mean.pt and .net")
-    run = parser.parse_args().run
-    network, progress = load_checkpoint(run / "latest.pt")
-    move_halfway(network, load_checkpoint(run / "start.pt")[0])
-    save_checkpoint(run / "mean.pt", network, progress)
-    write_whole(run / "mean.net", export.encode(network))
+    parser.add_argument("checkpoints", type=Path, nargs=2, metavar="CHECKPOINT")
+    parser.add_argument("mean", type=Path, help="the new checkpoint; its .net goes beside it")
+    arguments = parser.parse_args()
+    loaded = [*map(load_checkpoint, arguments.checkpoints)]
+    (other, _), (network, progress) = sorted(loaded, key=lambda it: it[1].core_seconds)
+    move_halfway(network, other)
+    save_checkpoint(arguments.mean, network, progress)
+    write_whole(arguments.mean.with_suffix(".net"), export.encode(network))
 
 
 if __name__ == "__main__":

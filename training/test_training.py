@@ -229,9 +229,11 @@ def test_the_solvers_loop_trains_a_network_that_the_solver_takes(tmp_path):
 
 def test_a_runs_mean_lies_halfway_between_its_ends(tmp_path):
     first, last = (load_checkpoint(checkpoint_of(it)) for it in ["shipped", "shipped-11"])
-    save_checkpoint(tmp_path / "start.pt", *first)
-    save_checkpoint(tmp_path / "latest.pt", *last)
-    subprocess.run([sys.executable, ROOT / "training/average.py", tmp_path], check=True)
+    last[1].core_seconds = first[1].core_seconds + 1
+    files = [tmp_path / f"{name}.pt" for name in ("latest", "start", "mean")]
+    save_checkpoint(files[0], *last)
+    save_checkpoint(files[1], *first)
+    subprocess.run([sys.executable, ROOT / "training/average.py", *files], check=True)
     mean, progress = load_checkpoint(tmp_path / "mean.pt")
     assert progress == last[1]
     assert torch.allclose(mean.biases, (first[0].biases + last[0].biases) / 2, atol=1e-6)
