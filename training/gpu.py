@@ -19,14 +19,13 @@ from kernels import DEVICE, SIDES, library
 from players import Players
 from pupils import Student, Teacher
 from rings import Ring
+from window import WINDOW_SHARE
 
 MOST_CHECKPOINT_BYTES = 16 << 20
 SECONDS_BETWEEN_SAVES = 60
 # The players get new weights this often, in seconds.
 TURN_SECONDS = 0.5
 SECONDS_BETWEEN_LOOKS = 0.002
-# The teacher learns from this share of the run's positions, as far as the rings hold them.
-WINDOW_SHARE = 0.35
 SIZES = "13,11,19,9,12,14,15,13,11,10,8,17,13,11,19,9,12,14,15,13,11,13,11"
 # Shares of the run, and of the learning rate at each. The students need a teacher that has settled.
 TEACHER_SCHEDULE = [0.45, 0.88], [1, 0.12]

@@ -18,11 +18,9 @@ from checkpoint import Progress, load_checkpoint, save_checkpoint
 from engine import add_self_play_arguments, run_main, self_play, start_checkpoint
 from model import Network, Shape
 from trainer import Trainer
-from window import Window, read_samples
+from window import WINDOW_SHARE, Window, read_samples
 
 HERE = Path(__file__).resolve().parent
-# The window is this share of the run's own positions, within the limits of --window.
-WINDOW_SHARE = 0.35
 # Self-play gives way to the trainer, which has one thread and would otherwise finish last.
 GIVE_WAY = ["nice"] if shutil.which("nice") else []
 

@@ -78,14 +78,18 @@ class Players:
         words, floats = (width + 2) * (height + 2), 1 + width * height
         return process.stdout, process.stdin, games * words, games * floats
 
-    def serve(self, requests: Any, replies: Any, most_words: int, most_floats: int) -> None:
+    def serve(self, *player: Any) -> None:
+        lane = Lane(PLAYERS_URGENCY)
+        with lane.entered():
+            self.answer(lane, *player)
+
+    def answer(
+        self, lane: Lane, requests: Any, replies: Any, most_words: int, most_floats: int
+    ) -> None:
         on_gpu = DEVICE.type == "cuda"
         words = torch.empty(most_words, dtype=torch.int16, pin_memory=on_gpu)
         floats = torch.empty(most_floats, pin_memory=on_gpu)
         word_array, float_array = words.numpy(), floats.numpy()
-        lane = Lane(PLAYERS_URGENCY)
-        if lane.stream:
-            torch.cuda.set_stream(lane.stream)
         for number in count():
             if not (header := requests.read(len(HEADER) + 8)):
                 return

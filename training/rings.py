@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from kernels import DEVICE
-from window import NEAR_EDGE_PLANES
+from window import half_turn
 
 
 class Ring:
@@ -42,10 +42,7 @@ class Ring:
         """Planes, the cells' numbers and win rates, with half of them turned."""
         rows, half = numbers % len(self.planes), slice(len(numbers) // 2)
         planes, targets = self.planes[rows], self.targets[rows].float()
-        turned = planes[half].flip(1, 2)
-        planes[half] = (
-            turned & 0xF | (turned & NEAR_EDGE_PLANES) << 1 | turned >> 1 & NEAR_EDGE_PLANES
-        )
+        planes[half] = half_turn(planes[half])
         targets[half, 1:] = targets[half, 1:].flip(1)
         return planes, targets[:, 1:], (targets[:, 0] + 1) / 2
 

@@ -15,7 +15,14 @@ from torch import Tensor
 HEADER = b"HEIN-SMP" + struct.pack("<I", 1)
 # Planes 4 to 15 come in pairs, one for each of a colour's edges.
 NEAR_EDGE_PLANES = 0x5550
-FAR_EDGE_PLANES = 0xAAA0
+# A window is the newest share of its run's positions, within the limits that the run sets.
+WINDOW_SHARE = 0.35
+
+
+def half_turn(planes: Tensor) -> Tensor:
+    """Each edge goes to the opposite one, so their planes change places too."""
+    turned = planes.flip(1, 2)
+    return turned & 0xF | (turned & NEAR_EDGE_PLANES) << 1 | turned >> 1 & NEAR_EDGE_PLANES
 
 
 @dataclass
@@ -33,9 +40,8 @@ class Samples:
         return Samples(self.planes[rows], self.policies[rows], self.values[rows])
 
     def half_turned(self) -> "Samples":
-        planes = self.planes[:, ::-1, ::-1]
-        swapped = planes & 0xF | (planes & NEAR_EDGE_PLANES) << 1 | (planes & FAR_EDGE_PLANES) >> 1
-        return Samples(swapped.astype(np.uint16), self.policies[:, ::-1], self.values)
+        planes = half_turn(self.inputs()).numpy().view(np.uint16)
+        return Samples(planes, self.policies[:, ::-1], self.values)
 
     def inputs(self) -> Tensor:
         return torch.from_numpy(self.planes.astype(np.int16))
