@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from string import ascii_lowercase
 
-from bands import band_of, checkpoint_of
+from shipped import PLAYER, checkpoint_of
 
 BUILT_ENGINE = Path(__file__).resolve().parent.parent / "target/release/hein"
 # Self-play's search, unless --set says otherwise. The small budget gives a fifth more positions.
@@ -66,13 +66,9 @@ def add_self_play_arguments(parser: argparse.ArgumentParser, sizes: str) -> None
     add = parser.add_argument
     add("--hein", type=Path, default=BUILT_ENGINE, help="the engine")
     add("--sizes", default=sizes, help="board sizes to draw from")
-    add("--start", type=Path, help="checkpoint for a new run, if not the first size's shipped one")
+    add("--start", type=Path, default=checkpoint_of(PLAYER), help="checkpoint for a new run")
     add("--visits", type=int, default=48, help="visits a move")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="an option for self-play")
-
-
-def start_checkpoint(arguments: argparse.Namespace) -> Path:
-    return Path(arguments.start or checkpoint_of(band_of(arguments.sizes.split(",")[0])))
 
 
 def self_play(arguments: argparse.Namespace, **flags: object) -> tuple[list[str], Path]:

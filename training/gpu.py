@@ -1,6 +1,6 @@
-"""Trains a large teacher by self-play on a GPU, and distils it into each band's network meanwhile.
+"""Trains hein's network on a GPU, which evaluates self-play's leaves and learns from its games.
 
-A run ends within its minutes, and the next goes on from the checkpoints in the run's folder.
+A run ends within its minutes, and the next goes on from the checkpoint in the run's folder.
 """
 
 import argparse
@@ -13,28 +13,24 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from bands import band_of, checkpoint_of, sides_of
-from engine import add_self_play_arguments, run_main, start_checkpoint
+from checkpoint import load_checkpoint
+from engine import add_self_play_arguments, run_main
 from kernels import DEVICE, SIDES, library
-from players import Players
-from pupils import Student, Teacher
-from rings import Ring
+from learner import Learner
+from players import Players, sides_of
 from window import WINDOW_SHARE
 
-MOST_CHECKPOINT_BYTES = 16 << 20
 SECONDS_BETWEEN_SAVES = 60
 # The players get new weights this often, in seconds.
 TURN_SECONDS = 0.5
 SECONDS_BETWEEN_LOOKS = 0.002
+# A look waits for Python's lock behind the players' threads, so it queues several steps.
+STEPS_A_LOOK = 6
+# The players would take most of the GPU. They rest for each request while the learner is behind.
+REST_SECONDS, STEPS_BEHIND = 0.005, 100
 SIZES = "13,11,19,9,12,14,15,13,11,10,8,17,13,11,19,9,12,14,15,13,11,13,11"
-# Shares of the run, and of the learning rate at each. The students need a teacher that has settled.
-TEACHER_SCHEDULE = [0.45, 0.88], [1, 0.12]
-STUDENT_SCHEDULE = [0.6, 1], [1, 0.0]
-
-
-def shape(text: str) -> tuple[int, int]:
-    channels, blocks = map(int, text.split("x"))
-    return channels, blocks
+# Shares of the run, and of the learning rate at each.
+SCHEDULE = [0.6, 1], [1, 0.015]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -43,16 +39,14 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--run", type=Path, default=Path(__file__).parent / "runs/gpu", help="folder for all files")
-    add("--teacher", type=shape, default="64x12", metavar="CHANNELSxBLOCKS", help="for a new run")
-    add("--minutes", type=float, default=9, help="how long this run takes")
+    add("--minutes", type=float, default=25, help="how long this run takes")
     add_self_play_arguments(parser, sizes=SIZES)
     add("--players", type=int, default=max(1, 3 * (os.cpu_count() or 1) // 2 - 1), help="processes")
-    add("--in-flight", type=int, default=320, help="games at once in each, if on 11x11")
-    add("--batch", type=int, default=2048, help="positions a step")
-    add("--reuse", type=float, default=4.0, help="times that the teacher sees a position")
-    add("--rate", type=float, default=0.0015, help="learning rate")
-    add("--window", type=int, nargs=2, default=[400_000, 8_000_000], metavar=("LEAST", "MOST"))
-    add("--lessons", type=int, default=12_000_000, help="leaves kept for the students")
+    add("--in-flight", type=int, default=400, help="games at once in each, if on 11x11")
+    add("--batch", type=int, default=1024, help="positions a step")
+    add("--reuse", type=float, default=5.0, help="times that a position is trained on")
+    add("--rate", type=float, default=0.0008, help="learning rate")
+    add("--window", type=int, nargs=2, default=[200_000, 12_000_000], metavar=("LEAST", "MOST"))
     has_nvcc = DEVICE.type == "cuda" and shutil.which("nvcc") is not None
     either = argparse.BooleanOptionalAction
     add("--kernels", action=either, default=has_nvcc, help="use those in cuda, and not PyTorch's")
@@ -66,64 +60,46 @@ def parse_arguments() -> argparse.Namespace:
 class Run:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self.arguments, self.began = arguments, time.monotonic()
-        folder, start = arguments.run, start_checkpoint(arguments)
+        self.checkpoint: Path = arguments.run / "latest.pt"
+        start = load_checkpoint(self.checkpoint if self.checkpoint.exists() else arguments.start)
         if arguments.kernels:
             # Or every player's thread would build it.
             library()
-        settings = arguments.batch, arguments.kernels
-        self.teacher = Teacher(folder / "teacher.pt", start, arguments.teacher, *settings)
-        if (
-            sum(it.nbytes for it in self.teacher.network.parameters())
-            > MOST_CHECKPOINT_BYTES * 0.99
-        ):
-            raise ValueError("a teacher of that shape makes a checkpoint over 16 MiB")
-        (folder / "games").mkdir(parents=True, exist_ok=True)
-        self.players = Players(arguments, self.teacher.evaluator())
-        self.positions_before, self.positions_studied = self.teacher.progress.positions, 0.0
-
-        self.students: dict[Student, list[Ring]] = {}
-        lessons = [*self.players.lessons.values()]
-        for band in sorted({band_of(ring.size) for ring in lessons}):
-            own_start = arguments.start or checkpoint_of(band)
-            student = Student(folder / f"{band}.pt", own_start, None, *settings)
-            self.students[student] = [ring for ring in lessons if band_of(ring.size) == band]
+        self.learner = Learner(*start, arguments.batch, arguments.kernels)
+        (arguments.run / "games").mkdir(parents=True, exist_ok=True)
+        self.players = Players(arguments, self.learner.evaluator())
+        self.at_start = self.learner.progress.positions
 
     def share_done(self) -> float:
         return float((time.monotonic() - self.began) / max(60 * self.arguments.minutes, 1e-9))
 
-    def rate(self, schedule: tuple[list[float], list[float]]) -> float:
-        return float(self.arguments.rate * np.interp(self.share_done(), *schedule))
+    def steps_due(self) -> int:
+        """For the positions beyond the least window."""
+        arguments, learner = self.arguments, self.learner
+        positions = self.players.samples.added() - arguments.window[0]
+        taken = learner.progress.steps - learner.first_step
+        return int(positions * arguments.reuse // arguments.batch) - taken
 
-    def step_teacher(self) -> None:
-        """If it has new positions to learn from."""
+    def step(self) -> None:
         arguments, samples = self.arguments, self.players.samples
-        least, added = max(1, arguments.window[0]), samples.added()
-        if added - least < self.positions_studied or self.share_done() > TEACHER_SCHEDULE[0][-1]:
-            return
-        if not self.teacher.lane.is_busy():
-            share = max(WINDOW_SHARE, least / added)
-            self.teacher.study([*samples.values()], self.rate(TEACHER_SCHEDULE), share)
-            self.positions_studied += arguments.batch / arguments.reuse
-
-    def step_students(self) -> None:
-        """Once the teacher has begun to learn."""
-        for student, lessons in self.students.items():
-            if self.positions_studied and not student.lane.is_busy() and any(lessons):
-                student.study(lessons, self.rate(STUDENT_SCHEDULE))
+        rate = arguments.rate * np.interp(self.share_done(), *SCHEDULE)
+        share = max(WINDOW_SHARE, arguments.window[0] / samples.added())
+        self.learner.study([*samples.values()], float(rate), share)
 
     def take_turn(self) -> None:
         end = time.monotonic() + TURN_SECONDS
         while time.monotonic() < end:
-            self.step_teacher()
-            self.step_students()
+            if not self.learner.lane.is_busy():
+                for _ in range(min(self.steps_due(), STEPS_A_LOOK)):
+                    self.step()
             time.sleep(SECONDS_BETWEEN_LOOKS)
-        self.players.evaluate = self.teacher.evaluator()
+        self.players.evaluate = self.learner.evaluator()
+        self.players.rest_seconds = REST_SECONDS if self.steps_due() > STEPS_BEHIND else 0
         self.players.check()
 
     def save(self) -> None:
-        for pupil in (self.teacher, *self.students):
-            pupil.progress.positions = self.positions_before + self.players.samples.added()
-            pupil.report_and_save()
+        self.learner.progress.positions = self.at_start + self.players.samples.added()
+        self.learner.report_and_save(self.checkpoint)
 
     def train(self) -> None:
         if DEVICE.type == "cuda":

@@ -20,13 +20,11 @@ def for_tensor_cores(weights: Tensor) -> Tensor:
 
 
 class Evaluator:
-    """A copy of a network's weights. `rounds` rounds its activations as the engine does."""
+    """A copy of a network's weights."""
 
     @torch.no_grad()
-    def __init__(
-        self, network: Network, rounds: bool = False, weights: tuple[Tensor, ...] | None = None
-    ) -> None:
-        self.shape, self.rounds = network.shape, rounds
+    def __init__(self, network: Network, weights: tuple[Tensor, ...] | None = None) -> None:
+        self.shape = network.shape
         if self.shape.channels not in CHANNELS:
             raise ValueError(f"the kernels take {CHANNELS} channels, not {self.shape.channels}")
         stem, tower, biases = weights or network.tower_weights()
@@ -45,7 +43,7 @@ class Evaluator:
     def __call__(self, planes: Tensor, answers: Tensor, kept: tuple[Tensor, ...] = ()) -> None:
         """Starts to write each position's value and logits. Both may lie in pinned memory."""
         activations, parents, summaries = kept or (0, 0, 0)
-        job = *self.tower_job(planes), activations, parents, int(self.rounds)
+        job = *self.tower_job(planes), activations, parents
         weights = self.stem, self.tower, self.biases, self.policy
         launch("forward", *job, *weights, self.shape.hidden, self.value_head, answers, summaries)
 
@@ -53,14 +51,14 @@ class Evaluator:
 class Tower(torch.autograd.Function):
     @staticmethod
     def forward(
-        context: Any, planes: Tensor, network: Network, rounds: bool, *weights: Tensor
+        context: Any, planes: Tensor, network: Network, *weights: Tensor
     ) -> tuple[Tensor, Tensor]:
         shape, count, cells = (
             network.shape,
             len(planes),
             (planes.shape[1] - 2) * (planes.shape[2] - 2),
         )
-        context.evaluator = evaluator = Evaluator(network, rounds, weights[:3])
+        context.evaluator = evaluator = Evaluator(network, weights[:3])
         activations = evaluator.stem.new_empty(1 + 2 * shape.blocks, count, cells, shape.channels)
         parents = planes.new_empty(shape.floods.bit_count(), count, cells, FLOOD_LEVELS)
         answers, summaries = (
@@ -91,11 +89,11 @@ class Tower(torch.autograd.Function):
             policy.sum(0)[None],
         )
         # One overflow of half precision must not end a run.
-        return None, None, None, *((total / scale).nan_to_num(0, 0, 0) for total in sums)
+        return None, None, *((total / scale).nan_to_num(0, 0, 0) for total in sums)
 
 
-def run(network: Network, planes: Tensor, rounds: bool = False) -> tuple[Tensor, Tensor]:
+def run(network: Network, planes: Tensor) -> tuple[Tensor, Tensor]:
     """What calling the network gives, but for rounding. The loss must be a mean over positions."""
     weights = *network.tower_weights(), network.policy.weight
-    logits, summaries = Tower.apply(planes, network, rounds, *weights)  # type: ignore[no-untyped-call]
+    logits, summaries = Tower.apply(planes, network, *weights)  # type: ignore[no-untyped-call]
     return logits, network.win(summaries)

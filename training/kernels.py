@@ -11,11 +11,13 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from bands import ROOT
 from cpu_tower import words
+from shipped import ROOT
 
 # With CUDA's usual eight, one player's stream would wait for another's.
 os.environ.setdefault("CUDA_DEVICE_MAX_CONNECTIONS", "32")
+# Or each size of board would keep gigabytes that the others cannot use.
+os.environ.setdefault("PYTORCH_CUDA_ALLOC_CONF", "expandable_segments:True")
 
 SOURCES = Path(__file__).resolve().parent / "cuda"
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")

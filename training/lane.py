@@ -10,8 +10,7 @@ from kernels import DEVICE
 
 # PyTorch gives these classes no types.
 cuda: Any = torch.cuda
-# The students get the time that is left.
-TEACHER_URGENCY, PLAYERS_URGENCY, STUDENTS_URGENCY = 2, 1, 0
+LEARNER_URGENCY, PLAYERS_URGENCY = 2, 1
 
 
 class Lane:
@@ -44,6 +43,9 @@ class Lane:
         if name not in self.graphs:
             self.graphs[name] = graph = cuda.CUDAGraph()
             graph.capture_begin(self.memory, capture_error_mode="thread_local")
-            work()
-            graph.capture_end()
+            try:
+                work()
+            finally:
+                # Or a failure would leave the lane unable to save.
+                graph.capture_end()
         self.graphs[name].replay()

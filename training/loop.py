@@ -15,7 +15,7 @@ import numpy as np
 import torch
 
 from checkpoint import Progress, load_checkpoint, save_checkpoint
-from engine import add_self_play_arguments, run_main, self_play, start_checkpoint
+from engine import add_self_play_arguments, run_main, self_play
 from model import Network, Shape
 from trainer import Trainer
 from window import WINDOW_SHARE, Window, read_samples
@@ -52,7 +52,7 @@ class Run:
         self.checkpoint: Path = arguments.run / "latest.pt"
         (arguments.run / "games").mkdir(parents=True, exist_ok=True)
         if self.checkpoint.exists() or not arguments.fresh:
-            source = self.checkpoint if self.checkpoint.exists() else start_checkpoint(arguments)
+            source = self.checkpoint if self.checkpoint.exists() else arguments.start
             self.trainer = Trainer(*load_checkpoint(source))
         else:
             channels, blocks = map(int, arguments.fresh.split("x"))

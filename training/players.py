@@ -4,16 +4,16 @@ import argparse
 import os
 import struct
 import subprocess
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count, cycle, islice
+from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from bands import sides_of
 from engine import self_play
 from kernels import DEVICE
 from lane import PLAYERS_URGENCY, Lane
@@ -21,8 +21,6 @@ from rings import Rings
 from window import parse_samples
 
 HEADER = b"HEIN-LVS" + struct.pack("<I", 2)
-# One request in this many becomes lessons, since a game's next leaf is much like its last.
-LESSON_PERIOD = 4
 PIPE_BYTES = 1 << 19
 # Hundreds of games' memory is quicker in huge pages, and with longer lists of free blocks.
 TUNING = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=2000"}
@@ -31,8 +29,14 @@ TUNING = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=20
 Evaluate = Callable[[Tensor, Tensor], None]
 
 
+def sides_of(size: str) -> tuple[int, int]:
+    """The width and the height, for a size such as 11 or 13x10."""
+    sides = size.split("x")
+    return int(sides[0]), int(sides[-1])
+
+
 class Players:
-    """They fill `samples` with their searches' targets, and `lessons` with what `evaluate` says."""
+    """They fill `samples` with their searches' targets."""
 
     def __init__(self, arguments: argparse.Namespace, evaluate: Evaluate) -> None:
         self.arguments, self.evaluate = arguments, evaluate
@@ -41,7 +45,7 @@ class Players:
         shapes = [*map(sides_of, self.sizes)]
         shapes += [(height, width) for width, height in shapes]
         self.samples = Rings(arguments.window[1], shapes)
-        self.lessons = Rings(arguments.lessons, shapes)
+        self.rest_seconds = 0.0
         self.processes: list[subprocess.Popen[bytes]] = []
         self.threads = ThreadPoolExecutor(len(self.sizes))
 
@@ -90,14 +94,14 @@ class Players:
         words = torch.empty(most_words, dtype=torch.int16, pin_memory=on_gpu)
         floats = torch.empty(most_floats, pin_memory=on_gpu)
         word_array, float_array = words.numpy(), floats.numpy()
-        for number in count():
-            if not (header := requests.read(len(HEADER) + 8)):
-                return
+        while header := requests.read(len(HEADER) + 8):
             if not header.startswith(HEADER):
                 raise ValueError("the engine writes leaves in a version that this does not read")
             blocks, sample_bytes = struct.unpack_from("<2I", header, len(HEADER))
             if sample_bytes:
                 self.take_samples(requests.read(sample_bytes))
+            if self.rest_seconds:
+                time.sleep(self.rest_seconds)
             reply = []
             for _ in range(blocks):
                 width, height, leaves = struct.unpack("<3I", requests.read(12))
@@ -109,8 +113,6 @@ class Players:
                 # The name keeps its weights alive until the GPU has done with them.
                 evaluate = self.evaluate
                 evaluate(planes, answers)
-                if number % LESSON_PERIOD == 0:
-                    self.lessons.add(planes, answers)
                 lane.wait()
                 reply.append(found.tobytes() if blocks > 1 else found)
             replies.writelines(reply)

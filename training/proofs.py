@@ -17,9 +17,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from bands import ROOT, SOLVER, checkpoint_of
 from checkpoint import load_checkpoint
 from engine import BUILT_ENGINE, Engine, run_main
+from shipped import ROOT, SOLVER, checkpoint_of
 from trainer import Trainer
 from window import Samples, Window, read_samples
 

@@ -13,7 +13,6 @@ class Ring:
     """For one shape of board. A position's targets are a value, and then a number for each cell."""
 
     def __init__(self, capacity: int, width: int, height: int) -> None:
-        self.size = f"{width}x{height}"
         self.planes = torch.zeros(capacity, height + 2, width + 2, dtype=torch.int16, device=DEVICE)
         self.targets = self.planes.new_zeros(capacity, 1 + width * height, dtype=torch.half)
         self.added = 0

@@ -1,4 +1,4 @@
-"""Makes a checkpoint the shipped network for a band of board sizes, or for the solver.
+"""Makes a checkpoint the network that plays, or the solver's.
 
 Writes its float weights, its 8-bit file, and float outputs for the engine's tests to compare with.
 """
@@ -13,14 +13,14 @@ import numpy as np
 import torch
 
 import export
-from bands import BANDS, ROOT, SOLVER, band_of, checkpoint_of, network_of
 from checkpoint import load_checkpoint, save_checkpoint, write_whole
 from engine import BUILT_ENGINE, run_main
 from model import Network
+from shipped import PLAYER, ROOT, SOLVER, checkpoint_of, network_of
 from window import Samples, read_samples
 
 OUTPUTS = ROOT / "src/net/trainer_outputs.jsonl"
-# A board for each width of bit set, rectangles, and both sides of each border between bands.
+# A board for each width of bit set, and rectangles.
 SIZES = ["5", "9x6", "10", "11", "12x7", "13", "14x13", "15x14", "20"]
 POSITIONS_A_SIZE = 3
 
@@ -37,14 +37,9 @@ def stored_output(network: Network, position: Samples) -> str:
     return json.dumps(output, separators=(",", ":")) + "\n"
 
 
-def stored_outputs(network: Network, band: str, hein: Path, network_file: Path) -> str:
-    """The band's lines are new, and the other bands keep theirs."""
+def stored_outputs(network: Network, hein: Path, network_file: Path) -> str:
     lines = []
-    for line in OUTPUTS.read_text().splitlines(keepends=True):
-        rows = json.loads(line)["rows"]
-        if band_of(f"{len(rows[0])}x{len(rows)}") != band:
-            lines.append(line)
-    for size in [size for size in SIZES if band_of(size) == band]:
+    for size in SIZES:
         with tempfile.TemporaryDirectory() as folder:
             flags = ["--out", folder, "--size", size, "--games", "3", "--visits", "16"]
             command: list[str | Path] = [hein, "selfplay", "--net", network_file, *flags]
@@ -58,20 +53,19 @@ def stored_outputs(network: Network, band: str, hein: Path, network_file: Path) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path)
-    parser.add_argument(
-        "--band", choices=[*BANDS, SOLVER], default="shipped", help="the network to replace"
-    )
+    parser.add_argument("--solver", action="store_true", help="replace the solver's network")
     parser.add_argument("--hein", type=Path, default=BUILT_ENGINE)
     arguments = parser.parse_args()
     network, progress = load_checkpoint(arguments.checkpoint)
     encoded = export.encode(network)
-    with tempfile.TemporaryDirectory() as folder:
-        network_file = Path(folder) / "new.net"
-        network_file.write_bytes(encoded)
-        outputs = stored_outputs(network, arguments.band, arguments.hein, network_file)
-    save_checkpoint(checkpoint_of(arguments.band), network, progress)
-    write_whole(network_of(arguments.band), encoded)
-    write_whole(OUTPUTS, outputs.encode())
+    if not arguments.solver:
+        with tempfile.TemporaryDirectory() as folder:
+            network_file = Path(folder) / "new.net"
+            network_file.write_bytes(encoded)
+            write_whole(OUTPUTS, stored_outputs(network, arguments.hein, network_file).encode())
+    name = SOLVER if arguments.solver else PLAYER
+    save_checkpoint(checkpoint_of(name), network, progress)
+    write_whole(network_of(name), encoded)
     print(f"shipped {progress}")
 
 

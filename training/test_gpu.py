@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 import torch
 
-from bands import ROOT
 from checkpoint import Progress, load_checkpoint, save_checkpoint
 from kernels import DEVICE
+from learner import Learner
 from model import EMPTY_PLANE, Network, Shape
 from players import Players
-from pupils import Student
 from rings import Ring
+from shipped import ROOT
 from test_training import HEIN
 from window import Samples, read_samples
 
@@ -54,11 +54,11 @@ def empty_cells(planes):
 
 
 def settings(folder):
-    sizes = {"sizes": "5,6x5", "players": 2, "in_flight": 8, "window": [0, 10**5], "lessons": 10**5}
+    sizes = {"sizes": "5,6x5", "players": 2, "in_flight": 8, "window": [0, 10**5]}
     return argparse.Namespace(hein=HEIN, run=folder, visits=4, set=[], **sizes)
 
 
-def test_players_hand_over_their_games_samples_and_their_own_leaves_answers(tmp_path):
+def test_players_hand_over_their_games_samples(tmp_path):
     def evaluate(planes, answers):
         answers[:, 0], answers[:, 1:] = 0.25, empty_cells(planes)
 
@@ -66,10 +66,7 @@ def test_players_hand_over_their_games_samples_and_their_own_leaves_answers(tmp_
         while min(map(len, players.samples.values())) == 0:
             players.check()
             time.sleep(0.1)
-    assert sorted(players.lessons) == [(5, 5), (5, 6), (6, 5)]
-    for ring in players.lessons.values():
-        planes, logits, win_rates = drawn(ring, 64, len(ring))
-        assert torch.equal(logits, empty_cells(planes)) and (win_rates == 0.625).all()
+    assert sorted(players.samples) == [(5, 5), (5, 6), (6, 5)]
 
     for block in (it for path in tmp_path.rglob("*.games") for it in read_samples(HEIN, path)):
         ring = players.samples[block.planes.shape[2] - 2, block.planes.shape[1] - 2]
@@ -89,42 +86,37 @@ def test_a_player_that_ends_is_an_error(tmp_path):
             players.check()
 
 
-def test_a_student_comes_near_its_teacher(tmp_path):
+def test_the_learner_comes_near_its_targets():
     torch.manual_seed(1)
-    save_checkpoint(tmp_path / "tiny.pt", Network(Shape(16, 1)), Progress())
-    student = Student(tmp_path / "student.pt", tmp_path / "tiny.pt", None, 32, use_kernels=False)
+    learner = Learner(Network(Shape(16, 1)), Progress(), 32, use_kernels=False)
     planes = torch.randint(16, (64, 6, 6), dtype=torch.int16)
-    # This teacher likes the cells that have the first plane.
-    answers = torch.cat([torch.full((64, 1), 0.6), 3 * (planes[:, 1:-1, 1:-1].flatten(1) & 1)], 1)
-    lessons = Ring(64, 4, 4)
-    lessons.add(planes, answers)
+    # These searches like the empty cells that have the first plane.
+    policies = empty_cells(planes) * (planes[:, 1:-1, 1:-1].flatten(1) & 1)
+    ring = Ring(64, 4, 4)
+    ring.add(planes, torch.cat([torch.full((64, 1), 0.6), policies], 1))
     losses = []
     for steps in 5, 140, 5:
         for _ in range(steps):
-            student.study([lessons], 0.01)
-        losses.append(student.take_mean_losses())
+            learner.study([ring], 0.01)
+        losses.append(learner.take_mean_losses())
     assert (losses[2] < losses[0] / 4).all()
 
 
-def test_the_command_goes_on_from_its_checkpoints_with_no_compiler(tmp_path):
+def test_the_command_goes_on_from_its_checkpoint_with_no_compiler(tmp_path):
     save_checkpoint(tmp_path / "tiny.pt", Network(Shape(16, 1)), Progress())
-    flags = "--teacher 32x2 --sizes 5 --visits 2 --players 1 --in-flight 8 --batch 4"
-    flags += " --window 10 5000 --lessons 5000"
+    flags = "--sizes 5 --visits 2 --players 1 --in-flight 8 --batch 4 --window 10 5000"
     command = [sys.executable, ROOT / "training/gpu.py", "--run", tmp_path, "--hein", HEIN]
     command += ["--start", tmp_path / "tiny.pt", *flags.split()]
-    files = [tmp_path / "teacher.pt", tmp_path / "shipped-9.pt"]
     # On a busy machine the player, which gives way, needs longer for its first games.
     for minutes in ("0.2", "0.8", "3"):
         subprocess.run([*command, "--minutes", minutes], check=True, env={"PATH": ""})
-        first = [load_checkpoint(file) for file in files]
-        if all(progress.steps > 0 for _, progress in first):
+        network, progress = load_checkpoint(tmp_path / "latest.pt")
+        if progress.steps > 0:
             break
-    assert [network.shape.channels for network, _ in first] == [32, 16]
-    assert all(progress.steps > 0 and progress.positions > 0 for _, progress in first)
+    assert network.shape.channels == 16 and progress.steps > 0 and progress.positions > 0
 
     subprocess.run([*command, "--minutes", "0"], check=True, env={"PATH": ""})
-    for file, (network, progress) in zip(files, first, strict=True):
-        kept, later = load_checkpoint(file)
-        assert torch.equal(kept.tower, network.tower) and later.steps == progress.steps
-    engine = [HEIN, "--net", tmp_path / "shipped-9.net", "--visits", "10"]
+    kept, later = load_checkpoint(tmp_path / "latest.pt")
+    assert torch.equal(kept.tower, network.tower) and later.steps == progress.steps
+    engine = [HEIN, "--net", tmp_path / "latest.net", "--visits", "10"]
     assert subprocess.check_output(engine, input=b"boardsize 1\ngenmove b\n") == b"= \n\n= a1\n\n"

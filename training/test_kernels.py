@@ -7,10 +7,10 @@ import pytest
 import torch
 
 import gpu_tower
-from checkpoint import Progress, save_checkpoint
+from checkpoint import Progress
 from kernels import DEVICE
+from learner import Learner
 from model import Network, Shape
-from pupils import Student
 from rings import Ring
 
 
@@ -51,25 +51,23 @@ def test_outputs_and_gradients_are_pytorchs(channels, sides, count):
         assert error(twins.grad, weights.grad) < 0.1, name
 
 
-@pytest.mark.parametrize("rounds, least, most", [(False, 0, 0.003), (True, 0.003, 0.05)])
-def test_answers_are_written_to_the_cpus_memory(rounds, least, most):
+def test_answers_are_written_to_the_cpus_memory():
     network, planes = flooding_network(32), random_planes(3, 7, 8)
     logits, win = network(planes)
     answers = torch.full((3, 1 + 7 * 8), torch.nan)
     if DEVICE.type == "cuda":
         planes, answers = planes.pin_memory(), answers.pin_memory()
-    evaluate = gpu_tower.Evaluator(network.to(DEVICE), rounds)
+    evaluate = gpu_tower.Evaluator(network.to(DEVICE))
     evaluate(planes, answers)
     if DEVICE.type == "cuda":
         torch.cuda.synchronize()
-    assert least < error(answers[:, 1:], logits) < most
-    assert (answers[:, 0] - torch.tanh(win / 2)).abs().max() < most
+    assert error(answers[:, 1:], logits) < 0.003
+    assert (answers[:, 0] - torch.tanh(win / 2)).abs().max() < 0.003
 
 
 @pytest.mark.skipif(DEVICE.type != "cuda", reason="only a GPU records steps")
-def test_replayed_steps_learn_what_plain_ones_do(tmp_path):
+def test_replayed_steps_learn_what_plain_ones_do():
     network = flooding_network(32)
-    save_checkpoint(tmp_path / "start.pt", network, Progress(steps=10**5))
     rings = [Ring(500, side, side) for side in (5, 8)]
     for ring, side in zip(rings, (5, 8), strict=True):
         planes = random_planes(500, side, side)
@@ -78,16 +76,16 @@ def test_replayed_steps_learn_what_plain_ones_do(tmp_path):
     torch.cuda.synchronize()
 
     def learnt(replays):
-        student = Student(tmp_path / "student.pt", tmp_path / "start.pt", None, 256, True)
+        learner = Learner(copy.deepcopy(network), Progress(steps=10**5), 256, True)
         if not replays:
-            student.is_steady = lambda: False
+            learner.is_steady = lambda: False
         random.seed(1)
         torch.manual_seed(1)
         for step in range(200):
             # Nearly all of the learning comes after the steps are recorded.
-            student.study(rings, 0.001 if step > 100 else 0.00001)
-        student.lane.wait()
-        assert len(student.lane.graphs) == (2 if replays else 0)
-        return student.network.tower.detach().cpu() - network.tower.detach()
+            learner.study(rings, 0.001 if step > 100 else 0.00001)
+        learner.lane.wait()
+        assert len(learner.lane.graphs) == (2 if replays else 0)
+        return learner.network.tower.detach().cpu() - network.tower.detach()
 
     assert error(learnt(replays=True), learnt(replays=False)) < 0.5

@@ -13,14 +13,13 @@ import torch
 
 import cpu_tower
 import export
-from bands import BANDS, SOLVER, band_of, checkpoint_of, network_of
 from checkpoint import Progress, load_checkpoint, save_checkpoint
-from engine import Engine
 from first_floods import aim_flood, wanted_channels
 from grow import grown
 from model import EMPTY_PLANE, Network, Shape, convolve, float_layers, float_tower, flood
 from quantize import MOST_16_BIT_SUM, in_steps, unit_for_16_bit_sums
 from rescale import rescale
+from shipped import PLAYER, SOLVER, checkpoint_of, network_of
 from trainer import Trainer
 from window import Samples, Window, read_samples
 from yardstick import OPENINGS, Opening, measure, read_openings
@@ -37,23 +36,13 @@ def blocks(tmp_path_factory):
     return read_samples(HEIN, next(folder.glob("*.games")))
 
 
-@pytest.mark.parametrize("band", [*BANDS, SOLVER])
-def test_a_shipped_file_is_the_export_of_its_weights(band):
-    network, _ = load_checkpoint(checkpoint_of(band))
+@pytest.mark.parametrize("name", [PLAYER, SOLVER])
+def test_a_shipped_file_is_the_export_of_its_weights(name):
+    network, _ = load_checkpoint(checkpoint_of(name))
     exported = np.frombuffer(export.encode(network), np.uint8)
-    shipped = np.fromfile(network_of(band), np.uint8)
+    shipped = np.fromfile(network_of(name), np.uint8)
     # Another CPU may round a few numbers the other way.
     assert (exported != shipped).mean() < 0.01
-
-
-@pytest.mark.parametrize("size", [8, 9, 10, 11, 12, 13, 14, 15, 19])
-def test_the_engine_chooses_the_network_of_a_sizes_band(size):
-    def output(network):
-        with Engine(HEIN, network) as engine:
-            return engine.evaluate(size, ["c2", "e5"])
-
-    chosen = output(None)
-    assert [band for band in BANDS if output(network_of(band)) == chosen] == [band_of(str(size))]
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -228,7 +217,10 @@ def test_the_solvers_loop_trains_a_network_that_the_solver_takes(tmp_path):
 
 
 def test_a_runs_mean_lies_halfway_between_its_ends(tmp_path):
-    first, last = (load_checkpoint(checkpoint_of(it)) for it in ["shipped", "shipped-11"])
+    first, last = (load_checkpoint(checkpoint_of(SOLVER)) for _ in range(2))
+    with torch.no_grad():
+        for weights in last[0].parameters():
+            weights.add_(torch.randn_like(weights), alpha=0.01)
     last[1].core_seconds = first[1].core_seconds + 1
     files = [tmp_path / f"{name}.pt" for name in ("latest", "start", "mean")]
     save_checkpoint(files[0], *last)
@@ -238,7 +230,7 @@ def test_a_runs_mean_lies_halfway_between_its_ends(tmp_path):
     assert progress == last[1]
     assert torch.allclose(mean.biases, (first[0].biases + last[0].biases) / 2, atol=1e-6)
     assert torch.allclose(mean.tower.norm(dim=-1), torch.tensor(1.0))
-    assert (tmp_path / "mean.net").stat().st_size == network_of("shipped").stat().st_size
+    assert (tmp_path / "mean.net").stat().st_size == network_of(SOLVER).stat().st_size
 
 
 def test_a_flood_of_enough_rounds_is_the_whole_flood():

@@ -28,6 +28,8 @@ AVERAGE_STEPS = 400
 YOUTH = 8
 # The optimisers start empty after every load, so the rate rises over this many steps.
 WARM_UP_STEPS = 50
+# The optimisers and PyTorch make their state in these first steps.
+SETTING_UP_STEPS = 3
 # The mean of the value head's inputs is taken over about this many steps.
 CENTRE_STEPS = 10
 
@@ -105,7 +107,7 @@ class Trainer:
 
     def is_steady(self) -> bool:
         """Whether every step from now on is the same work, but for its batch and its rate."""
-        return self.progress.steps > max(self.first_step + WARM_UP_STEPS, YOUTH * AVERAGE_STEPS)
+        return self.progress.steps > max(self.first_step + SETTING_UP_STEPS, YOUTH * AVERAGE_STEPS)
 
     def step_towards(self, planes: Tensor, weights: Tensor, win_rate: Tensor) -> Tensor:
         """Moves towards a policy's weights and a win rate, with no wait for a GPU.
@@ -126,14 +128,14 @@ class Trainer:
 
     def learn(self, window: Window, steps: int, batch: int, rate: float) -> None:
         if losses := [self.step(window.batch(batch), rate) for _ in range(steps)]:
-            shape = self.network.shape
-            self.report(torch.stack(losses).mean(0), f"{shape.channels}x{shape.blocks}")
+            self.report(torch.stack(losses).mean(0))
 
-    def report(self, losses: Tensor, name: str) -> None:
-        progress = self.progress
+    def report(self, losses: Tensor) -> None:
+        progress, shape = self.progress, self.network.shape
         logging.info(
-            "%s: %d positions, %d steps, %.2f core-hours; policy %.3f, value %.4f",
-            name,
+            "%dx%d: %d positions, %d steps, %.2f core-hours; policy %.3f, value %.4f",
+            shape.channels,
+            shape.blocks,
             progress.positions,
             progress.steps,
             progress.core_seconds / 3600,

@@ -136,7 +136,7 @@ fn kernel_figures(
     options: &Options,
     position: &Position,
 ) -> anyhow::Result<KernelFigures> {
-    let (size, network) = (position.size(), options.load_networks()?.for_size(position.size()));
+    let (size, network) = (position.size(), options.load_networks()?.for_search());
     let (geometry, board) = (Geometry::<2>::new(size), Board::from_position(position));
     let multiply_adds = (network.multiply_adds_per_cell() * size.area()) as f64;
     let kernel = network.form_of(kernel);

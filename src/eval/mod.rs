@@ -37,7 +37,7 @@ impl Recipe {
     fn make<const N: usize>(&self, size: Size) -> Box<dyn Evaluator> {
         let geometry = Geometry::<N>::new(size);
         let guesser: Box<dyn Guesser<N>> = match &self.networks {
-            Some(networks) => Box::new(Inference::new(networks.for_size(size), size)),
+            Some(networks) => Box::new(Inference::new(networks.for_search(), size)),
             None => Box::new(playout::Playouts::new(size)),
         };
         Box::new(HexEvaluator {

@@ -1,24 +1,15 @@
-//! The networks that are compiled in, and the choice of one for a board.
+//! The networks that are compiled in.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use super::Network;
-use crate::game::Size;
-
-/// Each with the longest side that it plays on, as in `training/bands.py`.
-const BANDS: &[(usize, &[u8])] = &[
-    (9, include_bytes!("shipped-9.net")),
-    (11, include_bytes!("shipped-11.net")),
-    (14, include_bytes!("shipped-13.net")),
-    (usize::MAX, include_bytes!("shipped.net")),
-];
 
 #[derive(Clone)]
 pub(crate) enum Networks {
     Shipped,
-    /// One that is never trained again, on every board.
+    /// One that is never trained again.
     OfLevels,
-    /// For every board.
+    /// The user's own, for every purpose.
     One(Arc<Network>),
 }
 
@@ -38,16 +29,13 @@ impl Networks {
         if let Networks::One(network) = self { network.clone() } else { DECODED.clone() }
     }
 
-    pub fn for_size(&self, size: Size) -> Arc<Network> {
-        static DECODED: [OnceLock<Arc<Network>>; BANDS.len()] = [const { OnceLock::new() }; _];
+    pub fn for_search(&self) -> Arc<Network> {
+        static SHIPPED: LazyLock<Arc<Network>> =
+            LazyLock::new(|| decode(include_bytes!("shipped.net")));
         static OF_LEVELS: LazyLock<Arc<Network>> =
             LazyLock::new(|| decode(include_bytes!("levels.net")));
         match self {
-            Networks::Shipped => {
-                let side = size.width().max(size.height());
-                let band = BANDS.partition_point(|&(most, _)| most < side);
-                DECODED[band].get_or_init(|| decode(BANDS[band].1)).clone()
-            }
+            Networks::Shipped => SHIPPED.clone(),
             Networks::OfLevels => OF_LEVELS.clone(),
             Networks::One(network) => network.clone(),
         }

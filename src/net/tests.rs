@@ -69,7 +69,7 @@ fn every_kernel_equals_the_scalar_one_bit_for_bit() {
     let harsh = [(16, 127), (48, 127), (32, 3)];
     let harsh = harsh.map(|(channels, limit)| harsh_network(channels, limit, random));
     assert_eq!(harsh.each_ref().map(|network| network.has_16_bit_sums()), [false, false, true]);
-    for network in harsh.into_iter().chain([Networks::Shipped.for_size(Size::default())]) {
+    for network in harsh.into_iter().chain([Networks::Shipped.for_search()]) {
         for width in (1..=15).chain([26, 27, 32]) {
             let position = random_position(Size::new(width, 1 + width % 4).unwrap(), random);
             let outputs: Vec<_> = kernels
@@ -117,12 +117,7 @@ fn the_largest_layer_with_16_bit_sums_and_the_next_are_exact_at_full_activation(
 fn turning_the_taps_equals_turning_the_board() {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(2);
     let evaluate = |position: &Position, half_turn| {
-        evaluate(
-            &Networks::Shipped.for_size(position.size()),
-            Kernel::fastest(),
-            position,
-            half_turn,
-        )
+        evaluate(&Networks::Shipped.for_search(), Kernel::fastest(), position, half_turn)
     };
     for (width, height) in [(1, 1), (1, 6), (7, 4), (11, 11), (13, 14)] {
         let size = Size::new(width, height).unwrap();
@@ -155,7 +150,7 @@ fn eight_bits_match_the_trainers_floats() {
     let errors = lines.map(|line| {
         let stored: Stored = serde_json::from_str(line).unwrap();
         let position = position_of(&stored.rows.join("/"));
-        let network = Networks::Shipped.for_size(position.size());
+        let network = Networks::Shipped.for_search();
         let (value, logits) = evaluate(&network, Kernel::fastest(), &position, false);
         let policy = |logits: &[f32]| {
             let weights: Vec<f32> = position

@@ -126,7 +126,7 @@ fn games_in_flight_are_those_played_one_by_one() {
     let mut largest_batch = 0;
     let evaluate = |leaf: &Position| {
         let (geometry, board) = (Geometry::<2>::new(leaf.size()), Board::from_position(leaf));
-        let mut inference = Inference::new(Networks::Shipped.for_size(leaf.size()), leaf.size());
+        let mut inference = Inference::new(Networks::Shipped.for_search(), leaf.size());
         let is_turned = mix(board.key(&geometry)) & 1 == 1;
         let output = inference.evaluate_turned(&geometry, &board, is_turned);
         Evaluation { value: output.value, logits: output.logits.to_vec() }

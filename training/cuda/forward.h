@@ -5,8 +5,6 @@
 struct ForwardJob {
   // Its activations and parents are kept for training, or else are null.
   Tower tower;
-  // Whether activations are rounded to seven bits, as in the engine.
-  int64_t rounds;
   const Pairs *stem, *weights;
   const float *biases, *policy;
   int64_t hidden_units;
@@ -18,12 +16,7 @@ struct ForwardJob {
   float *summaries;
 };
 
-DEVICE Pair activate(Pair sums, bool rounds) {
-  Pair clipped = lower(higher(sums, 0), both(ACTIVATION_RANGE));
-  // From 1,024 up, half precision has only whole numbers.
-  Pair steps = minus(times_plus(clipped, both(127 / ACTIVATION_RANGE), both(1024)), both(1024));
-  return rounds ? times_plus(steps, both(ACTIVATION_RANGE / 127), 0) : clipped;
-}
+DEVICE Pair activate(Pair sums) { return lower(higher(sums, 0), both(ACTIVATION_RANGE)); }
 
 template <int C>
 DEVICE void apply_heads(const ForwardJob &job, const Grid &grid, Pair *trunk, float *summaries) {
@@ -83,7 +76,7 @@ template <int C> KERNEL(TOWER_THREADS) forward_kernel(ForwardJob job) {
     bool is_residual = layer > 0 && layer % 2 == 0;
     auto finish = [&](int cell, int pair, Pair sums) {
       Pair &place = output[(ZERO_ROWS + cell) * PITCH<C> + pair];
-      place = activate(is_residual ? times_plus(place, both(1), sums) : sums, job.rounds);
+      place = activate(is_residual ? times_plus(place, both(1), sums) : sums);
     };
     if (layer < 2) clear_zero_rows<C>(output);
     if (layer == 0)

@@ -1,4 +1,4 @@
-"""The networks that a GPU trains: a teacher on the games, and students on the teacher."""
+"""The trainer on a GPU: it draws its batches there, and hands its weights to the players."""
 
 import copy
 import random
@@ -8,28 +8,17 @@ import torch
 from torch import Tensor
 
 import gpu_tower
-from checkpoint import load_checkpoint
-from grow import grown
-from lane import STUDENTS_URGENCY, TEACHER_URGENCY, Lane
+from checkpoint import Progress
+from lane import LEARNER_URGENCY, Lane
+from model import Network
 from players import Evaluate
 from rings import Ring
-from trainer import Trainer, log_policy_of
+from trainer import Trainer
 
 
-class Pupil(Trainer):
-    """Goes on from its file, or else from `start` grown to `shape`."""
-
-    # Whether the kernels round its activations as the engine does.
-    rounds: bool
-    urgency: int
-
-    def __init__(
-        self, file: Path, start: Path, shape: tuple[int, int] | None, batch: int, use_kernels: bool
-    ) -> None:
-        network, progress = load_checkpoint(file if file.exists() else start)
-        if shape and not file.exists():
-            network = grown(network, *shape)
-        self.file, self.use_kernels, self.lane = file, use_kernels, Lane(self.urgency)
+class Learner(Trainer):
+    def __init__(self, network: Network, progress: Progress, batch: int, use_kernels: bool) -> None:
+        self.use_kernels, self.lane = use_kernels, Lane(LEARNER_URGENCY)
         with self.lane.entered():
             super().__init__(network, progress, may_compile=False)
             self.drawn = torch.zeros(batch, dtype=torch.long, device=self.device)
@@ -37,13 +26,7 @@ class Pupil(Trainer):
         self.reported_step = progress.steps
 
     def logits(self, planes: Tensor) -> tuple[Tensor, Tensor]:
-        if self.use_kernels:
-            return gpu_tower.run(self.network, planes, self.rounds)
-        return super().logits(planes)
-
-    def policies(self, numbers: Tensor, planes: Tensor) -> Tensor:
-        """From what its rings hold for each cell."""
-        return numbers
+        return gpu_tower.run(self.network, planes) if self.use_kernels else super().logits(planes)
 
     def study(self, rings: list[Ring], rate: float, share: float = 1.0) -> None:
         """Starts a step on one shape. In the rings' newest `share`, all positions are as likely."""
@@ -51,8 +34,7 @@ class Pupil(Trainer):
         ring = random.choices(rings, [*newest.values()])[0]
 
         def step() -> None:
-            planes, numbers, win_rates = ring.batch(self.drawn)
-            self.loss_sums += self.step_towards(planes, self.policies(numbers, planes), win_rates)
+            self.loss_sums += self.step_towards(*ring.batch(self.drawn))
 
         with self.lane.entered():
             ring.draw(self.drawn, newest[ring])
@@ -70,15 +52,11 @@ class Pupil(Trainer):
         self.reported_step = self.progress.steps
         return means
 
-    def report_and_save(self) -> None:
+    def report_and_save(self, file: Path) -> None:
         if self.progress.steps > self.reported_step:
-            self.report(self.take_mean_losses(), self.file.stem)
+            self.report(self.take_mean_losses())
         with self.lane.entered():
-            self.save(self.file)
-
-
-class Teacher(Pupil):
-    rounds, urgency = False, TEACHER_URGENCY
+            self.save(file)
 
     def evaluator(self) -> Evaluate:
         """With the playing weights as they are now, for any lane."""
@@ -97,10 +75,3 @@ class Teacher(Pupil):
             answers.copy_(torch.cat([torch.tanh(win / 2)[:, None], logits], 1))
 
         return evaluate
-
-
-class Student(Pupil):
-    rounds, urgency = True, STUDENTS_URGENCY
-
-    def policies(self, numbers: Tensor, planes: Tensor) -> Tensor:
-        return log_policy_of(numbers, planes).exp()
