@@ -20,7 +20,7 @@ pub(super) const PLANES: usize = 16;
 pub(super) type CellInput = [u8; PLANES];
 
 /// Writes the inputs of the board and its ring, in row order. `half_turn` exchanges each colour's
-/// two edges; the caller turns the convolutions to match.
+/// two edges; the caller turns the cells to match.
 #[inline(always)]
 pub(super) fn encode<const N: usize>(
     geometry: &Geometry<N>,

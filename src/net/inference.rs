@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::flood::flood;
-use super::kernels::{ChannelGroup, GROUP, Grid, Job, Kernel, Simd, convolve};
+use super::kernels::{ChannelGroup, GROUP, Grid, Job, Kernel, Simd};
+use super::view::View;
 use super::{Block, Network, features};
 use crate::board::{Board, Geometry};
 use crate::game::{Color, Size};
@@ -21,13 +22,18 @@ pub(crate) struct Inference {
     network: Arc<Network>,
     kernel: Kernel,
     size: Size,
+    encoded: Vec<ChannelGroup>,
+    logits: Vec<f32>,
+    /// The buffers above lie as the board does, and those below as the network last saw it.
+    grid: Grid,
     input: Vec<ChannelGroup>,
     /// In these two the ring is never written, and pads the convolutions with zeros.
     trunk: Vec<ChannelGroup>,
     inner: Vec<ChannelGroup>,
+    scratch: Vec<ChannelGroup>,
     hidden: Vec<f32>,
     policy_sums: Vec<i32>,
-    logits: Vec<f32>,
+    seen_logits: Vec<f32>,
 }
 
 impl Inference {
@@ -41,12 +47,16 @@ impl Inference {
         Inference {
             kernel: network.form_of(kernel),
             size,
+            encoded: planes(1),
+            logits: vec![0.0; size.area()],
+            grid: Grid::new(size),
             input: planes(1),
             trunk: planes(groups),
             inner: planes(groups),
+            scratch: Vec::new(),
             hidden: vec![0.0; network.heads.hidden_biases.len()],
             policy_sums: vec![0; size.area()],
-            logits: vec![0.0; size.area()],
+            seen_logits: vec![0.0; size.area()],
             network,
         }
     }
@@ -67,36 +77,41 @@ impl Inference {
         half_turn: bool,
     ) -> Output<'_> {
         assert_eq!(geometry.size, self.size);
-        features::encode(geometry, board, half_turn, &mut self.input);
-        let grid = Grid::new(self.size, board.to_move == Color::White, half_turn);
-        let logit = self.kernel.run(Forward { inference: self, grid });
+        features::encode(geometry, board, half_turn, &mut self.encoded);
+        let view = View { mirrored: board.to_move == Color::White, half_turn };
+        let grid = Grid::new(if view.mirrored { self.size.mirrored() } else { self.size });
+        if grid != self.grid {
+            // The ring has moved.
+            self.grid = grid;
+            self.trunk.fill(ChannelGroup::default());
+            self.inner.fill(ChannelGroup::default());
+        }
+        view.copy(&self.encoded, Grid::new(self.size).stride(), &mut self.input);
+        let logit = self.kernel.run(Forward(self));
+        view.copy(&self.seen_logits, grid.width, &mut self.logits);
         Output { value: tanh(logit / 2.0), logits: &self.logits }
     }
 }
 
-struct Forward<'a> {
-    inference: &'a mut Inference,
-    grid: Grid,
-}
+struct Forward<'a>(&'a mut Inference);
 
 impl Job for Forward<'_> {
     type Result = f32;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> f32 {
-        let Inference { network, input, trunk, inner, hidden, policy_sums, logits, .. } =
-            self.inference;
-        convolve(simd, &network.stem, &self.grid, input, trunk, false);
+        let Inference { network, grid, input, trunk, inner, scratch, .. } = self.0;
+        network.stem.apply(simd, grid, input, trunk, false, scratch);
         for Block { layers: [first, second], has_flood } in &network.tower {
-            convolve(simd, first, &self.grid, trunk, inner, false);
+            first.apply(simd, grid, trunk, inner, false, scratch);
             if *has_flood {
-                let (levels, costs) = inner.split_at_mut(self.grid.area());
-                flood(levels, costs, self.grid.stride());
+                let (levels, costs) = inner.split_at_mut(grid.area());
+                flood(levels, costs, grid.stride());
             }
-            convolve(simd, second, &self.grid, inner, trunk, true);
+            second.apply(simd, grid, inner, trunk, true, scratch);
         }
-        let value = network.heads.apply(&self.grid, trunk, policy_sums, hidden);
-        for (logit, &sum) in logits.iter_mut().zip(&*policy_sums) {
+        let value = network.heads.apply(grid, trunk, &mut self.0.policy_sums, &mut self.0.hidden);
+        for (logit, &sum) in self.0.seen_logits.iter_mut().zip(&self.0.policy_sums) {
             *logit = sum as f32 * network.heads.policy_scale;
         }
         value

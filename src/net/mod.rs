@@ -13,6 +13,7 @@ mod kernels;
 mod shipped;
 #[cfg(test)]
 mod tests;
+mod view;
 
 pub(crate) use features::write_planes;
 pub(crate) use inference::{Inference, Output};

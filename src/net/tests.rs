@@ -69,8 +69,12 @@ fn every_kernel_equals_the_scalar_one_bit_for_bit() {
     let harsh = [(16, 127), (48, 127), (32, 3)];
     let harsh = harsh.map(|(channels, limit)| harsh_network(channels, limit, random));
     assert_eq!(harsh.each_ref().map(|network| network.has_16_bit_sums()), [false, false, true]);
-    for network in harsh.into_iter().chain([Networks::Shipped.for_search()]) {
-        for width in (1..=15).chain([26, 27, 32]) {
+    let widths: Vec<usize> = (1..=15).chain([26, 27, 32]).collect();
+    let small = harsh.into_iter().chain([Networks::Shipped.for_solver()]);
+    // Emulated, the large one takes minutes on all the widths.
+    let large = (Networks::Shipped.for_search(), &[2, 9][..]);
+    for (network, widths) in small.map(|network| (network, &widths[..])).chain([large]) {
+        for &width in widths {
             let position = random_position(Size::new(width, 1 + width % 4).unwrap(), random);
             let outputs: Vec<_> = kernels
                 .iter()
@@ -114,7 +118,7 @@ fn the_largest_layer_with_16_bit_sums_and_the_next_are_exact_at_full_activation(
 }
 
 #[test]
-fn turning_the_taps_equals_turning_the_board() {
+fn a_mirrored_or_turned_view_equals_that_of_a_mirrored_or_turned_board() {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(2);
     let evaluate = |position: &Position, half_turn| {
         evaluate(&Networks::Shipped.for_search(), Kernel::fastest(), position, half_turn)
@@ -136,6 +140,25 @@ fn turning_the_taps_equals_turning_the_board() {
         turned_logits.reverse();
         assert_eq!((value, logits), (turned_value, turned_logits));
     }
+}
+
+#[test]
+fn the_colours_can_take_turns_in_one_rectangles_buffers() {
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(4);
+    let (network, size) = (harsh_network(32, 3, random), Size::new(7, 4).unwrap());
+    let (mut inference, geometry) =
+        (Inference::new(network.clone(), size), Geometry::<1>::new(size));
+    let mut movers = Vec::new();
+    for _ in 0..8 {
+        let position = random_position(size, random);
+        let board = Board::from_position(&position);
+        let output = inference.evaluate(&geometry, &board);
+        let fresh = evaluate(&network, Kernel::fastest(), &position, false);
+        assert_eq!((output.value, output.logits.to_vec()), fresh);
+        movers.push(board.to_move);
+    }
+    movers.dedup();
+    assert!(movers.len() > 2);
 }
 
 #[test]

@@ -69,6 +69,7 @@ impl<const FORM: u8> Simd for Avx2<FORM> {
     type Weights = [__m256i; 2];
     const CELLS: usize = if FORM == WIDE { 4 } else { 6 };
     const GROUPS: usize = 1;
+    const TAKES_WHOLE_BYTES: bool = FORM == VNNI;
 
     #[inline(always)]
     fn open(self, sums: Self::Sums) -> Self::Sums {
@@ -105,6 +106,16 @@ impl<const FORM: u8> Simd for Avx2<FORM> {
         // SAFETY: `self` proves the features.
         let activations = unsafe { _mm256_set1_epi32(i32::from_ne_bytes(activations)) };
         [self.dot(sums[0], activations, weights[0]), self.dot(sums[1], activations, weights[1])]
+    }
+
+    #[inline(always)]
+    fn half_sum_and_difference(self, one: Self::Sums, other: Self::Sums) -> [Self::Sums; 2] {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let low = _mm256_srai_epi32::<1>(_mm256_add_epi32(one[0], other[0]));
+            let high = _mm256_srai_epi32::<1>(_mm256_add_epi32(one[1], other[1]));
+            [[low, high], [_mm256_sub_epi32(one[0], low), _mm256_sub_epi32(one[1], high)]]
+        }
     }
 
     #[inline(always)]

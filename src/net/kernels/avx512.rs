@@ -23,6 +23,7 @@ impl Simd for Avx512 {
     type Weights = __m512i;
     const CELLS: usize = 13;
     const GROUPS: usize = 2;
+    const TAKES_WHOLE_BYTES: bool = true;
 
     #[inline(always)]
     fn start(self, biases: &[i32; GROUP]) -> __m512i {
@@ -41,6 +42,15 @@ impl Simd for Avx512 {
         // SAFETY: `self` proves the features.
         unsafe {
             _mm512_dpbusd_epi32(sums, _mm512_set1_epi32(i32::from_ne_bytes(activations)), weights)
+        }
+    }
+
+    #[inline(always)]
+    fn half_sum_and_difference(self, one: __m512i, other: __m512i) -> [__m512i; 2] {
+        // SAFETY: `self` proves the features.
+        unsafe {
+            let half_sum = _mm512_srai_epi32::<1>(_mm512_add_epi32(one, other));
+            [half_sum, _mm512_sub_epi32(one, half_sum)]
         }
     }
 

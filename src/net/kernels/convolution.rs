@@ -1,28 +1,22 @@
-//! One layer, and the loop that applies it.
-//!
-//! Activations lie in planes, one for each group of channels, and a plane covers the board and a
-//! ring round it. A run of cells in one row keeps its sums in registers while the weights pass by.
+//! One layer, and the choice of a way to apply it.
 
-use std::hint::black_box;
+use std::sync::OnceLock;
 
-use super::{ChannelGroup, GROUP, Job, MAX_ACTIVATION, Simd, WeightTile};
-use crate::game::Size;
+use super::row_pairs::RowPairs;
+use super::runs::{Outputs, RunWork, for_each_run, start_run};
+use super::weights::{Term, Weights};
+use super::{ChannelGroup, GROUP, Grid, MAX_ACTIVATION, Simd};
 
 /// The row and column steps to a cell's neighbours and to itself, in the order of the weights.
 pub(in crate::net) const TAPS: [(isize, isize); 7] =
     [(-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0)];
 
 const MAX_BIAS: i32 = 1 << 26;
-/// A tile takes four inputs, so a group of inputs has this many.
-const QUADS: usize = GROUP / 4;
-
-/// The weights between a group of inputs and a group of outputs: by tap, then by four inputs.
-type GroupWeights = [[WeightTile; QUADS]; TAPS.len()];
 
 pub(in crate::net) struct Convolution {
-    input_groups: usize,
-    /// By output group, then by input group.
-    weights: Vec<GroupWeights>,
+    weights: Weights<{ TAPS.len() }>,
+    /// Made when a kernel first asks, since most cannot use it.
+    row_pairs: OnceLock<Option<RowPairs>>,
     biases: Vec<i32>,
     scales: Vec<f32>,
     has_16_bit_sums: bool,
@@ -37,17 +31,9 @@ impl Convolution {
         {
             return None;
         }
-        let inputs = weights.len() / biases.len() / TAPS.len();
-        let input_groups = inputs / GROUP;
-        let mut packed = vec![GroupWeights::default(); biases.len() / GROUP * input_groups];
-        for (index, &weight) in weights.iter().enumerate() {
-            let (output, tap, input) =
-                (index / inputs / TAPS.len(), index / inputs % TAPS.len(), index % inputs);
-            let tiles = &mut packed[output / GROUP * input_groups + input / GROUP][tap];
-            tiles[input % GROUP / 4].0[output % GROUP][input % 4] = weight;
-        }
-        let has_16_bit_sums = packed.iter().all(sums_fit_16_bits);
-        Some(Convolution { input_groups, weights: packed, biases, scales, has_16_bit_sums })
+        let weights = Weights::new(weights, biases.len());
+        let has_16_bit_sums = weights.terms.iter().all(sums_fit_16_bits);
+        Some(Convolution { weights, row_pairs: OnceLock::new(), biases, scales, has_16_bit_sums })
     }
 
     /// Whether AVX2 may keep this layer's sums over one group of inputs in 16 bits.
@@ -56,13 +42,42 @@ impl Convolution {
     }
 
     pub fn weight_count(&self) -> usize {
-        self.weights.len() * size_of::<GroupWeights>()
+        size_of_val(self.weights.terms.as_slice())
+    }
+
+    fn row_pairs(&self) -> Option<&RowPairs> {
+        self.row_pairs
+            .get_or_init(|| RowPairs::new(&self.weights, self.biases.as_chunks().0))
+            .as_ref()
+    }
+
+    /// With `residual`, what `output` holds is added before the activation is clamped.
+    pub fn apply<S: Simd>(
+        &self,
+        simd: S,
+        grid: &Grid,
+        input: &[ChannelGroup],
+        output: &mut [ChannelGroup],
+        residual: bool,
+        scratch: &mut Vec<ChannelGroup>,
+    ) {
+        let scales = self.scales.as_chunks().0;
+        let mut outputs = Outputs { planes: output, plane_length: grid.area(), scales, residual };
+        if const { S::TAKES_WHOLE_BYTES }
+            && RowPairs::suits(grid)
+            && let Some(row_pairs) = self.row_pairs()
+        {
+            row_pairs.apply(simd, grid, input, &mut outputs, scratch);
+        } else {
+            let mut rows = SingleRows { layer: self, grid, input, outputs };
+            for_each_run(simd, grid.width, scales.len(), &mut rows);
+        }
     }
 }
 
 /// Whether each half of a sum over one group of inputs fits, whatever the activations.
 /// A half has the first two of every four inputs, or the last two.
-fn sums_fit_16_bits(tiles: &GroupWeights) -> bool {
+fn sums_fit_16_bits(tiles: &[Term; TAPS.len()]) -> bool {
     let fits = |output: usize, half: usize| {
         let pairs = tiles.as_flattened().iter().map(|tile| &tile.0[output][2 * half..][..2]);
         let products = pairs.flatten().map(|&weight| i32::from(weight) * i32::from(MAX_ACTIVATION));
@@ -73,156 +88,78 @@ fn sums_fit_16_bits(tiles: &GroupWeights) -> bool {
     (0..GROUP).all(|output| fits(output, 0) && fits(output, 1))
 }
 
-/// The shape of the planes, and which way round the network looks at them.
-pub(in crate::net) struct Grid {
-    pub width: usize,
-    height: usize,
-    /// From a cell's upper left corner to each of its taps.
-    taps: [usize; TAPS.len()],
-}
-
-impl Grid {
-    /// Mirroring or turning the taps has the effect of doing so to the board, and moves no data.
-    pub fn new(size: Size, mirrored: bool, half_turn: bool) -> Grid {
-        let taps = TAPS.map(|(row, column)| {
-            let (row, column) = if mirrored { (column, row) } else { (row, column) };
-            let (row, column) = if half_turn { (-row, -column) } else { (row, column) };
-            (row + 1) as usize * (size.width() + 2) + (column + 1) as usize
-        });
-        Grid { width: size.width(), height: size.height(), taps }
-    }
-
-    pub fn stride(&self) -> usize {
-        self.width + 2
-    }
-
-    /// With the ring.
-    pub fn area(&self) -> usize {
-        self.stride() * (self.height + 2)
-    }
-
-    /// The rows of a plane, without the ring.
-    #[inline(always)]
-    pub fn rows<'a>(&self, plane: &'a [ChannelGroup]) -> impl Iterator<Item = &'a [ChannelGroup]> {
-        plane.chunks(self.stride()).skip(1).take(self.height).map(|row| &row[1..=self.width])
-    }
-}
-
-/// Applies a layer. With `residual`, what `output` holds is added before the activation is clamped.
-pub(in crate::net) fn convolve<S: Simd>(
-    simd: S,
-    layer: &Convolution,
-    grid: &Grid,
-    input: &[ChannelGroup],
-    output: &mut [ChannelGroup],
-    residual: bool,
-) {
-    let groups = layer.biases.len() / GROUP;
-    let runs = grid.width.div_ceil(S::CELLS);
-    for group in (0..groups).step_by(S::GROUPS) {
-        let mut column = 0;
-        for run in 0..runs {
-            let cells = (grid.width - column) / (runs - run);
-            let strip = Strip { layer, grid, input, output, residual, group, column };
-            macro_rules! by_shape {
-                ($($cells:literal)*) => {
-                    match cells {
-                        $($cells if const { $cells <= S::CELLS } => {
-                            if const { S::GROUPS == 2 } && group + 1 < groups {
-                                simd.run(Shaped::<$cells, 2>(strip))
-                            } else {
-                                simd.run(Shaped::<$cells, 1>(strip))
-                            }
-                        })*
-                        _ => unreachable!("no kernel keeps {cells} cells in registers"),
-                    }
-                };
-            }
-            by_shape!(1 2 3 4 5 6 7 8 9 10 11 12 13);
-            column += cells;
-        }
-    }
-}
-
-/// Some columns of every row, and some groups of the output channels.
-struct Strip<'a> {
+/// The plain way, with a product for each tap.
+struct SingleRows<'a> {
     layer: &'a Convolution,
     grid: &'a Grid,
     input: &'a [ChannelGroup],
-    output: &'a mut [ChannelGroup],
-    residual: bool,
-    group: usize,
-    column: usize,
+    outputs: Outputs<'a>,
 }
 
-/// A strip whose counts are constants, so that its sums can live in registers.
-struct Shaped<'a, const CELLS: usize, const GROUPS: usize>(Strip<'a>);
-
-impl<const CELLS: usize, const GROUPS: usize> Job for Shaped<'_, CELLS, GROUPS> {
-    type Result = ();
-
+impl RunWork for SingleRows<'_> {
     #[inline(always)]
-    #[allow(
-        clippy::needless_range_loop,
-        reason = "plain loops over constants unroll into registers"
-    )]
-    fn run<S: Simd>(self, simd: S) {
-        let Strip { layer, grid, input, output, residual, group: first_group, column } = self.0;
-        let biases = &layer.biases.as_chunks().0[first_group..][..GROUPS];
-        let scales = &layer.scales.as_chunks().0[first_group..][..GROUPS];
-        let weights = &layer.weights[first_group * layer.input_groups..];
-        // For WebAssembly the compiler puts the loads of an unrolled loop first, and they spill.
-        let quads = if cfg!(target_family = "wasm") { black_box(QUADS).min(QUADS) } else { QUADS };
-
+    fn run<S: Simd, const CELLS: usize, const GROUPS: usize>(
+        &mut self,
+        simd: S,
+        group: usize,
+        column: usize,
+    ) {
+        let SingleRows { layer, grid, input, .. } = *self;
+        let (stride, biases) = (grid.stride(), &layer.biases.as_chunks().0[group..]);
+        let taps = TAPS.map(|(row, column)| (row + 1) as usize * stride + (column + 1) as usize);
         for row in 0..grid.height {
-            let corner = row * grid.stride() + column;
-            let mut sums = [[simd.start(&biases[0]); CELLS]; GROUPS];
-            for group in 1..GROUPS {
-                sums[group] = [simd.start(&biases[group]); CELLS];
-            }
-            for input_group in 0..layer.input_groups {
-                let mut parts = sums;
-                for group in 0..GROUPS {
-                    for cell in 0..CELLS {
-                        parts[group][cell] = simd.open(sums[group][cell]);
-                    }
-                }
-                for tap in 0..TAPS.len() {
-                    let cells =
-                        &input[input_group * grid.area() + corner + grid.taps[tap]..][..CELLS];
-                    for quad in 0..quads {
-                        let mut tiles = [simd.load(&weights[input_group][tap][quad]); GROUPS];
-                        for group in 1..GROUPS {
-                            tiles[group] = simd.load(
-                                &weights[group * layer.input_groups + input_group][tap][quad],
-                            );
-                        }
-                        for cell in 0..CELLS {
-                            let activations = cells[cell].as_chunks().0[quad];
-                            for group in 0..GROUPS {
-                                parts[group][cell] = simd.multiply_add(
-                                    parts[group][cell],
-                                    activations,
-                                    tiles[group],
-                                );
-                            }
-                        }
-                    }
-                }
-                for group in 0..GROUPS {
-                    for cell in 0..CELLS {
-                        sums[group][cell] = simd.close(sums[group][cell], parts[group][cell]);
-                    }
-                }
-            }
-            for group in 0..GROUPS {
-                let cells = &mut output
-                    [(first_group + group) * grid.area() + corner + grid.stride() + 1..][..CELLS];
-                for cell in 0..CELLS {
-                    let added = if residual { cells[cell] } else { ChannelGroup::default() };
-                    cells[cell] = simd.finish(sums[group][cell], &scales[group], &added);
-                }
-            }
+            let corner = row * stride + column;
+            let sums = start_run::<S, CELLS, GROUPS>(simd, biases);
+            let sums =
+                layer.weights.add_products(simd, sums, group, &input[corner..], grid.area(), taps);
+            self.outputs.finish_run(simd, &sums, group, corner + stride + 1);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::array::from_fn;
+
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::super::scalar::Scalar;
+    use super::*;
+
+    #[test]
+    fn two_rows_at_once_equal_single_rows() {
+        let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+        for (width, height) in [(2, 1), (3, 2), (5, 3), (6, 6), (15, 5)] {
+            let (grid, channels) = (Grid { width, height }, 2 * GROUP);
+            // Three of these are the most that a byte holds.
+            let weights: Vec<i8> = (0..channels * TAPS.len() * channels)
+                .map(|_| [-42, 42, random.random_range(-42..42)][random.random_range(0..3)])
+                .collect();
+            let biases = (0..channels).map(|_| random.random_range(-9999..9999)).collect();
+            let layer = Convolution::new(&weights, biases, vec![0.001; channels]).unwrap();
+            let mut activation =
+                |_| [0, 127, random.random_range(0..127)][random.random_range(0..3)];
+            let input: Vec<_> = (0..2 * grid.area()).map(|_| from_fn(&mut activation)).collect();
+
+            let (mut single, mut paired) = (input.clone(), input.clone());
+            layer.apply(Scalar, &grid, &input, &mut single, true, &mut Vec::new());
+            let (scales, plane_length) = (layer.scales.as_chunks().0, grid.area());
+            let outputs =
+                &mut Outputs { planes: &mut paired, plane_length, scales, residual: true };
+            layer.row_pairs().unwrap().apply(Scalar, &grid, &input, outputs, &mut Vec::new());
+            assert_ne!(single, input);
+            assert_eq!(paired, single, "{width}x{height}");
+        }
+    }
+
+    #[test]
+    fn weights_whose_sums_overflow_a_byte_go_a_row_at_a_time() {
+        let has_row_pairs = |weight| {
+            let weights = [weight; GROUP * TAPS.len() * GROUP];
+            let layer = Convolution::new(&weights, vec![0; GROUP], vec![1.0; GROUP]).unwrap();
+            layer.row_pairs().is_some()
+        };
+        assert_eq!([-43, -42, 42, 43].map(has_row_pairs), [false, true, true, false]);
     }
 }

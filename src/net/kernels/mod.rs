@@ -1,6 +1,6 @@
 //! The 8-bit convolution, on whichever instruction set the CPU has.
 //!
-//! One loop ([`convolve`]) serves every set; a set supplies the few vector steps of [`Simd`]. All
+//! One loop ([`weights::Weights::add_products`]) serves every set; a set supplies the few vector steps of [`Simd`]. All
 //! agree bit for bit: the sums are exact, since 7-bit activations keep AVX2's 16-bit pair sums from
 //! saturating, and the one float product is rounded alike everywhere.
 #![allow(unsafe_code)]
@@ -10,15 +10,20 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod convolution;
+mod grid;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod row_pairs;
+mod runs;
 mod scalar;
 #[cfg(target_feature = "simd128")]
 mod simd128;
+mod weights;
 
 use std::hint::black_box;
 
-pub(super) use convolution::{Convolution, Grid, TAPS, convolve};
+pub(super) use convolution::{Convolution, TAPS};
+pub(super) use grid::Grid;
 
 /// Channels are stored and computed in groups of this many.
 pub(super) const GROUP: usize = 16;
@@ -40,6 +45,9 @@ pub(super) trait Simd: Copy {
     /// How many cells, and how many groups of each, fit the registers at once.
     const CELLS: usize;
     const GROUPS: usize;
+    /// Whether [`Simd::multiply_add`] is as quick and exact for all eight bits of an activation,
+    /// so that layers can go [two rows at once](row_pairs).
+    const TAKES_WHOLE_BYTES: bool = false;
 
     fn start(self, biases: &[i32; GROUP]) -> Self::Sums;
     fn load(self, weights: &WeightTile) -> Self::Weights;
@@ -60,6 +68,10 @@ pub(super) trait Simd: Copy {
         activations: [u8; 4],
         weights: Self::Weights,
     ) -> Self::Sums;
+    /// For two sums that are both even or both odd. Only two rows at once need it.
+    fn half_sum_and_difference(self, _one: Self::Sums, _other: Self::Sums) -> [Self::Sums; 2] {
+        unreachable!("this set takes a row at a time")
+    }
     /// Scales the sums, rounds them half to even, adds `residual`, and clamps them to activations.
     fn finish(
         self,

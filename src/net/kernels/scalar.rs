@@ -37,6 +37,10 @@ impl Simd for Scalar {
         })
     }
 
+    fn half_sum_and_difference(self, one: Self::Sums, other: Self::Sums) -> [Self::Sums; 2] {
+        [from_fn(|it| (one[it] + other[it]) / 2), from_fn(|it| (one[it] - other[it]) / 2)]
+    }
+
     #[inline]
     fn finish(
         self,
