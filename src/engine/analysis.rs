@@ -4,6 +4,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use super::options::EvaluatorKind;
 use super::pace::Pace;
 use super::request::{Goal, Request};
 use super::tables::Tables;
@@ -95,7 +96,8 @@ impl<'a> Analysis<'a> {
                 let mut usage =
                     if let Goal::Search(usage) = goal { usage } else { SolverUse::NONE };
                 if usage.share > 0.0 {
-                    tables.solver.begin_helping(&tables.task(request, threads));
+                    let has_network = options.evaluator == EvaluatorKind::Network;
+                    tables.solver.begin_helping(&tables.task(request, threads), has_network);
                     if is_plain && tables.was_winning(position) {
                         usage = SOLVER_AFTER_A_WIN;
                     }

@@ -19,7 +19,7 @@ use crate::search::Report;
 
 /// A win rate below this is given up, if enough visits stand behind it.
 const HOPELESS_RATE: f32 = 0.005;
-const HOPELESS_VISITS: u64 = 5000;
+const HOPELESS_VISITS: u64 = 1000;
 /// Kept back from a move's time, for stopping the threads and answering.
 const REPLY_TIME: Duration = Duration::from_micros(800);
 

@@ -15,19 +15,27 @@ use crate::knowledge::{Patterns, Proof, Verdict};
 use crate::net::Network;
 use crate::search::{Finding, Outcome, Proven, SolverLink, Step};
 
-/// For each cell of the board, a visit takes as long as this much work on connections.
+/// Costs are in visits of a search with the solver's own network. For each cell of the board, one
+/// takes as long as this much work on connections.
 const WORK_PER_VISIT_AND_CELL: f32 = 60.0;
-/// What a node takes beside its connections, and what a step that makes none does, in visits.
+/// What a node takes beside its connections, and what a step that makes none does.
 const NODE_COST: f32 = 2.0;
 const STEP_COST: f32 = 0.1;
 /// A proof of the tree's counts as one node of work in the table for this many visits.
 const VISITS_PER_NODE: u64 = 8;
+
+/// What a visit with `searching` costs. It is counted and not timed, so that a search repeats.
+pub(super) fn visit_cost(searching: &Network, own: &Network) -> f32 {
+    // With a smaller network the tree's own work is most of a visit.
+    (searching.multiply_adds_per_cell() as f32 / own.multiply_adds_per_cell() as f32).max(1.0)
+}
 
 /// What the solver keeps during one search.
 pub(super) struct Help<const N: usize> {
     patterns: Patterns<N>,
     root: Board<N>,
     network: Arc<Network>,
+    visit_cost: f32,
     counters: Counters,
     /// Each is made when its thread first solves.
     workers: Vec<Option<Worker<N>>>,
@@ -35,11 +43,18 @@ pub(super) struct Help<const N: usize> {
 }
 
 impl<const N: usize> Help<N> {
-    pub fn new(root: &Position, network: Arc<Network>, threads: usize, list_bytes: usize) -> Self {
+    pub fn new(
+        root: &Position,
+        network: Arc<Network>,
+        visit_cost: f32,
+        threads: usize,
+        list_bytes: usize,
+    ) -> Self {
         Help {
             patterns: Patterns::new(Geometry::new(root.size())),
             root: Board::from_position(root),
             network,
+            visit_cost,
             counters: Counters::new(None),
             workers: (0..threads).map(|_| None).collect(),
             list_bytes,
@@ -48,13 +63,14 @@ impl<const N: usize> Help<N> {
 
     pub fn links<'a>(&'a mut self, table: &'a Table<N>) -> Vec<Box<dyn SolverLink + 'a>> {
         let is_alone = self.workers.len() == 1;
-        let Help { patterns, root, network, counters, workers, list_bytes } = self;
+        let Help { patterns, root, network, visit_cost, counters, workers, list_bytes } = self;
         let link = |worker| -> Box<dyn SolverLink> {
-            let (root, list_bytes) = (*root, *list_bytes);
+            let (root, visit_cost, list_bytes) = (*root, *visit_cost, *list_bytes);
             Box::new(Link {
                 patterns,
                 root,
                 network,
+                visit_cost,
                 counters,
                 table,
                 worker,
@@ -81,6 +97,7 @@ struct Link<'a, const N: usize> {
     patterns: &'a Patterns<N>,
     root: Board<N>,
     network: &'a Arc<Network>,
+    visit_cost: f32,
     counters: &'a Counters,
     table: &'a Table<N>,
     worker: &'a mut Option<Worker<N>>,
@@ -141,6 +158,6 @@ impl<const N: usize> SolverLink for Link<'_, N> {
         let step = worker.advance(Shared { table, size, counters, is_done, effort });
         let (nodes, work) = ((worker.spent().0 - nodes) as f32, (worker.spent().1 - work) as f32);
         let cost = nodes * NODE_COST + work / (WORK_PER_VISIT_AND_CELL * size.area() as f32);
-        (step != Step::Done).then_some(STEP_COST + cost)
+        (step != Step::Done).then_some((STEP_COST + cost) / self.visit_cost)
     }
 }

@@ -27,7 +27,7 @@ use crate::store::{ByteReader, FormatError};
 use certify::Certifier;
 pub(crate) use certify::GoesOn;
 pub(crate) use lessons::{Lesson, read_lessons};
-use link::Help;
+use link::{Help, visit_cost};
 use run::Run;
 pub(crate) use split::{Route, Split};
 use table::Table;
@@ -149,12 +149,15 @@ impl Solver {
     }
 
     /// Begins to help a search of the task's position, through [`Solver::links`].
-    pub fn begin_helping(&mut self, task: &Task) {
+    pub fn begin_helping(&mut self, task: &Task, search_has_network: bool) {
         let (threads, lists) = self.prepare(task);
         // A named network is there to play, and would order a proof's moves worse.
         let network = Networks::Shipped.for_solver();
+        let searching = search_has_network.then(|| self.networks.for_search());
+        let visit_cost = searching.map_or(1.0, |searching| visit_cost(&searching, &network));
         with_state!(&mut self.state, state => {
-            state.help = Some(Box::new(Help::new(task.position, network, threads, lists)));
+            let help = Help::new(task.position, network, visit_cost, threads, lists);
+            state.help = Some(Box::new(help));
         });
     }
 

@@ -86,10 +86,10 @@ fn lizzieyzy_sets_up_and_plays_with_analysis() {
     assert!(client.ask("kata-get-rules").starts_with('{'));
     assert_eq!(client.run("kata-time_settings fischer 60 2; time_left b"), "60");
     let reply = client.ask("kata-genmove_analyze b 10 allow b B14 1");
-    assert!(
-        reply.starts_with("info move B14 visits 29 ") && reply.ends_with("\nplay B14"),
-        "{reply}"
-    );
+    // A slow machine reports on the way too.
+    let lines: Vec<&str> = reply.lines().collect();
+    let [.., last_report, "play B14"] = lines[..] else { panic!("{reply}") };
+    assert!(last_report.starts_with("info move B14 visits 29 "), "{reply}");
     assert!(client.board().starts_with('B'));
     assert!(client.ask("lz-genmove_analyze w 10").contains("\nplay "));
 }

@@ -180,6 +180,15 @@ fn the_largest_board_reports_progress_and_can_be_stopped() {
     assert_eq!((solution.winner, solution.unsettled.len()), (None, 1024));
 }
 
+#[test]
+fn a_visit_with_a_larger_network_earns_the_solver_more_nodes() {
+    let half = SolverUse { share: 0.5, least_imbalance: 0.0 };
+    let request = Request::search(&opened(11, "a2 f6"), half).visits(400);
+    let [small, large] = ["net=src/net/solver.net", ""]
+        .map(|settings| engine(settings).run(&request, |_| true).nodes);
+    assert!(small > 0 && large > 3 * small, "{small} and {large}");
+}
+
 /// Tree and solver together, on positions with room for shared nodes and for carriers to prune.
 #[test]
 fn what_16_threads_prove_together_agrees_with_plain_search() {
