@@ -16,7 +16,8 @@ for (const [name, { address }] of Object.entries(homes)) {
     test("analyses, shows a line, searches one move, and sets proofs apart", async (t) => {
       const page = await open(t);
       await shows(page, "#outlook", /^(Red|Blue) \d+%$/);
-      await page.locator("#candidates button").first().focus();
+      // The first report may have tried no move yet.
+      await page.locator("#candidates button:visible").first().focus();
       await shows(page, "#board .planned", "2");
       await page.click("#pick");
       await cell(page, "a1").click();
