@@ -9,8 +9,9 @@ pub struct Scalar;
 
 impl Simd for Scalar {
     type Sums = [i32; GROUP];
-    type Weights = WeightTile;
-    const CELLS: usize = 1;
+    /// By input, so that the compiler can vectorise across the outputs.
+    type Weights = [[i16; GROUP]; 4];
+    const CELLS: usize = 5;
     const GROUPS: usize = 1;
 
     #[inline]
@@ -19,8 +20,8 @@ impl Simd for Scalar {
     }
 
     #[inline]
-    fn load(self, weights: &WeightTile) -> WeightTile {
-        *weights
+    fn load(self, weights: &WeightTile) -> Self::Weights {
+        from_fn(|input| from_fn(|output| weights.0[output][input].into()))
     }
 
     #[inline]
@@ -28,11 +29,11 @@ impl Simd for Scalar {
         self,
         sums: Self::Sums,
         activations: [u8; 4],
-        weights: WeightTile,
+        weights: Self::Weights,
     ) -> Self::Sums {
         from_fn(|output| {
             let products = (0..4)
-                .map(|input| i32::from(activations[input]) * i32::from(weights.0[output][input]));
+                .map(|input| i32::from(i16::from(activations[input]) * weights[input][output]));
             products.fold(sums[output], i32::wrapping_add)
         })
     }
