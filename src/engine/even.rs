@@ -14,7 +14,7 @@ use crate::search::Search;
 /// How many moves get a search after their evaluation; each round then drops half of them.
 const FINALISTS: usize = 8;
 /// The visits for one stone of an opening, times the board's area: about 0.05 s on any board.
-const OPENING_WORK: u64 = 200_000;
+const OPENING_WORK: u64 = 30_000;
 const FIRST_STONE_CHOICES: usize = 16;
 const LATER_STONE_CHOICES: usize = 32;
 const MOST_OPENING_STONES: usize = 5;

@@ -7,7 +7,7 @@ import { emit, latestOnly, on, positionOf, state } from "./state.js";
 import { connectionMarks, panels } from "./view.js";
 import { colorName, points } from "./words.js";
 
-const SWAP_MAP_VISITS = 48;
+const SWAP_MAP_VISITS = 12;
 const INFERIOR_SIGNS = { dead: "×", captured: "C", vulnerable: "v", dominated: "d" };
 
 /** @typedef {{legend: string, marks: () => Mark[]}} Layer */
