@@ -13,7 +13,7 @@ use crate::solver::{Solver, Task, Wanted};
 const SOLVER_SHARE: usize = 4;
 /// Scratch space beside the option `memory`, so that a small engine can have its threads. The
 /// search keeps its own, and the solver frees its own after each solve.
-const FREE_SEARCH_BYTES: usize = 11 << 20;
+const FREE_SEARCH_BYTES: usize = 4 << 20;
 const FREE_SOLVER_BYTES: usize = 10 << 20;
 
 pub(super) struct Tables {
