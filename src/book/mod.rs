@@ -7,6 +7,7 @@ mod entry;
 mod file;
 mod frontier;
 mod minimax;
+mod shipped;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 

@@ -1,10 +1,10 @@
 //! Answers requests: it owns the options, the network, the tables and the threads.
 
+use super::books::Books;
 use super::runner::Runner;
 use super::stopwatch::Stopwatch;
 use super::tables::Tables;
 use super::{Analysis, EngineError, Options, Request, Watch};
-use crate::book::Book;
 use crate::eval::Recipe;
 use crate::game::{Position, Size};
 use crate::net::Networks;
@@ -16,10 +16,10 @@ const RAW_STEPS: f32 = 16384.0;
 pub(super) struct Analyst {
     pub options: Options,
     pub tables: Tables,
-    pub book: Option<Book>,
+    pub books: Books,
     networks: Networks,
     /// What the options ask for. The runner may have more, for a request that names its own.
-    threads: usize,
+    pub threads: usize,
     runner: Runner,
 }
 
@@ -28,7 +28,8 @@ impl Analyst {
         let networks = options.load_networks()?;
         let runner = Runner::new(options.threads_that_fit(Size::SMALLEST))?;
         let (tables, threads) = (Tables::new(&options, &networks), options.thread_count());
-        Ok(Analyst { book: options.load_book()?, options, tables, networks, threads, runner })
+        let books = Books::new(options.load_book()?);
+        Ok(Analyst { books, options, tables, networks, threads, runner })
     }
 
     /// On an error nothing changes.
@@ -39,7 +40,7 @@ impl Analyst {
         let networks = if name == "net" { options.load_networks()? } else { self.networks.clone() };
         self.start_threads(&options)?;
         if name == "book" {
-            self.book = options.load_book()?;
+            self.books.named = options.load_book()?;
         }
         let outdates_tables =
             name == "net" || options != self.options && !Options::keeps_the_tree(name);
@@ -65,8 +66,8 @@ impl Analyst {
     pub fn run(&mut self, request: &Request, watch: &mut Watch) -> Report {
         let stopwatch = Stopwatch::start();
         let threads = request.threads.unwrap_or(self.threads).min(self.runner.threads());
-        let Analyst { tables, options, book, .. } = self;
-        let mut analysis = Analysis::begin(tables, options, book.as_ref(), request, threads);
+        let book = self.books.for_request(request, &self.options, self.threads);
+        let mut analysis = Analysis::begin(&mut self.tables, &self.options, book, request, threads);
         self.runner.run(&mut analysis, &stopwatch, watch);
         analysis.finish()
     }

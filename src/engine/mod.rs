@@ -2,6 +2,7 @@
 
 mod analysis;
 mod analyst;
+mod books;
 mod clock;
 mod error;
 mod even;
@@ -149,8 +150,8 @@ impl Engine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn begin(&mut self, request: &Request) -> Analysis<'_> {
-        let Analyst { tables, options, book, .. } = &mut self.analyst;
-        Analysis::begin(tables, options, book.as_ref(), request, 1)
+        let Analyst { tables, options, books, .. } = &mut self.analyst;
+        Analysis::begin(tables, options, books.for_request(request, options, 1), request, 1)
     }
 
     /// Searches the game's position within the options `time` and `visits`, at full strength.
@@ -245,7 +246,7 @@ impl Engine {
     }
 
     pub(crate) fn book_size(&self) -> Option<Size> {
-        self.analyst.book.as_ref().map(Book::size)
+        self.analyst.books.named.as_ref().map(Book::size)
     }
 
     /// Refuses a book for another board.

@@ -104,6 +104,8 @@ options! {
         "A network file to use in place of those that are compiled in.";
     book: Option<PathBuf> = None, FileName,
         "An opening book, which answers for the positions that it holds.";
+    own_book: bool = true, Switch,
+        "Play and make swap maps from the books that are compiled in, where they know more than a search would.";
     level: u8 = STRONGEST_LEVEL, 0..=STRONGEST_LEVEL,
         "Playing strength, from a beginner's opponent to full strength.";
     swap: bool = false, Switch,
@@ -142,8 +144,9 @@ options! {
 }
 
 /// The options that can change under a tree and leave it valid.
-const KEEPING_THE_TREE: [&str; 11] = [
+const KEEPING_THE_TREE: [&str; 12] = [
     "book",
+    "own_book",
     "time",
     "visits",
     "level",

@@ -93,7 +93,7 @@ fn choose_within(
         return (Move::Resign, None);
     }
     let level = Level::numbered(turn.level.unwrap_or(options.level));
-    let mut request = Request::search(position, options.solver_use());
+    let mut request = Request::search(position, options.solver_use()).allowing_own_book();
     if let Some(level) = level {
         limits.visits = Some(limits.visits.unwrap_or(u64::MAX).min(level.visits));
         request = Request::new(position, Goal::WeakSearch).on_threads(1);
@@ -107,7 +107,9 @@ fn choose_within(
         && turn.moves == MoveFilter::default()
         && position.to_move() == Color::Black
     {
-        let book = analyst.book.as_ref().filter(|book| level.is_none() && book.size() == size);
+        let request = request.within(limits);
+        let book = analyst.books.for_request(&request, &options, analyst.threads);
+        let book = book.filter(|_| level.is_none());
         if let Some(&cell) = book.map(Book::even_first_moves).unwrap_or_default().choose(random) {
             return (cell.into(), None);
         }
@@ -118,7 +120,7 @@ fn choose_within(
         cells.retain(|&cell| {
             (cell <= size.half_turn(cell)) == keep_upper || cell == size.half_turn(cell)
         });
-        return (evenest_move(analyst, &request.within(limits), &cells, watch).0.into(), None);
+        return (evenest_move(analyst, &request, &cells, watch).0.into(), None);
     }
 
     let may_swap = swap_rule

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use super::{EngineError, Options};
-use crate::game::{Cell, Position};
+use crate::game::{Cell, Position, Size};
 use crate::search::{Restriction, SolverUse};
 use crate::solver::{Route, Wanted};
 
 /// For a search that is given no limit at all.
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
+/// A quick core's visits a second, times the board's area.
+const CELLS_PER_SECOND: f64 = 500_000.0;
 const SOLVER_IN_ANALYSIS: SolverUse = SolverUse { share: 0.5, least_imbalance: 0.9 };
 
 /// A position, what is wanted of it, and how much that may take. [`Engine::run`](super::Engine::run)
@@ -25,6 +27,8 @@ pub struct Request {
     pub(super) restriction: Option<Restriction>,
     /// In place of the engine's own number.
     pub(super) threads: Option<usize>,
+    /// Whether a compiled-in book may answer it.
+    pub(super) allows_own_book: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +67,15 @@ impl Request {
 
     pub(super) fn new(position: &Position, goal: Goal) -> Request {
         let (position, route) = (position.clone(), Route::new());
-        Request { position, goal, route, limits: None, restriction: None, threads: None }
+        Request {
+            position,
+            goal,
+            route,
+            limits: None,
+            restriction: None,
+            threads: None,
+            allows_own_book: false,
+        }
     }
 
     /// Ends after this long.
@@ -89,6 +101,10 @@ impl Request {
 
     pub(crate) fn on_threads(self, threads: usize) -> Request {
         Request { threads: Some(threads), ..self }
+    }
+
+    pub(crate) fn allowing_own_book(self) -> Request {
+        Request { allows_own_book: true, ..self }
     }
 
     /// Tries these moves alone, each at least once unless another is proven to win. A cell that is
@@ -204,6 +220,13 @@ impl Limits {
             time: time.map(|time| time.mul_f64(share).min(time.saturating_sub(spent))),
             usual_time: None,
         }
+    }
+
+    /// The visits that quick cores would make within them.
+    pub(super) fn expected_visits(&self, size: Size, threads: usize) -> u64 {
+        let rate = CELLS_PER_SECOND * threads as f64 / size.area() as f64;
+        let in_time = self.usual_time.or(self.time).map(|time| (time.as_secs_f64() * rate) as u64);
+        in_time.into_iter().chain(self.visits).min().unwrap_or(u64::MAX)
     }
 
     /// What is left of them.

@@ -47,7 +47,8 @@ pub(crate) fn swap_map(
     for (done, cell) in size.cells().take(distinct).enumerate() {
         let limits = budget.limits(engine.options(), 1.0, distinct - done);
         let request = Request::search(&Position::new(size).after(cell), solver).within(limits);
-        let report = run_watched(engine, &request, || progress(done, distinct))?;
+        let report =
+            run_watched(engine, &request.allowing_own_book(), || progress(done, distinct))?;
         moves.push(FirstMove {
             cell,
             win_rate: report.win_rate_of(Color::Black),

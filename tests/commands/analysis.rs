@@ -111,7 +111,10 @@ fn the_swap_map_is_proven_on_small_boards_and_estimated_on_large() {
     let winners =
         map["moves"].as_array().unwrap().iter().filter(|first| first["proven"] == "black");
     assert_eq!(column(&winners.cloned().collect(), "move"), json!(["d1", "c2", "b3", "a4"]));
-    let map = json("swap-map --size 11 --visits 10");
+    let from_book = json("swap-map --size 11 --visits 10");
+    let map = json("swap-map --size 11 --visits 10 --set own_book=0");
+    assert_ne!(from_book, map);
+    assert_eq!(from_book, json("swap-map --size 11 --visits 20"));
     let (corner, centre) = (&map["moves"][0], &map["moves"][60]);
     assert!(
         corner["win_rate"].as_f64() < Some(0.45)

@@ -1,5 +1,6 @@
 //! The search, the evaluators and the engine together.
 
+mod own_book;
 mod requests;
 mod solver;
 

@@ -1,0 +1,47 @@
+//! The books that are compiled in.
+
+use super::*;
+
+/// Its report of a move, which is stopped at once if it has to be searched for.
+fn report_of_move(engine: &mut Engine, position: &Position) -> Report {
+    let turn = Turn { position: position.clone(), ..Turn::next_in(engine.game()) };
+    engine.choose(&turn, |_| false).1.unwrap()
+}
+
+#[test]
+fn a_move_comes_from_the_book_only_where_that_knows_more_and_nothing_else_is_named() {
+    let position = opened(11, "c2");
+    let known = Book::shipped(position.size()).unwrap().advice(&position).unwrap();
+    let (as_many, more) = (known.visits, known.visits + 1);
+    for (settings, is_from_book) in [
+        (format!("visits={as_many}"), true),
+        (format!("visits={more}"), false),
+        (format!("visits={more} time=1"), true),
+        ("time=10000".to_owned(), false),
+        ("visits=9 own_book=0".to_owned(), false),
+        ("visits=9 level=7".to_owned(), false),
+        ("visits=9 evaluator=playout".to_owned(), false),
+        ("visits=9 net=tests/inputs/network/1.net".to_owned(), false),
+    ] {
+        let report = report_of_move(&mut engine(&settings), &position);
+        assert_eq!(report.visits == known.visits, is_from_book, "{settings}");
+    }
+    let analysis = engine("visits=9").run(&Request::analysis(&position), |_| true);
+    assert_eq!(analysis.visits, 9);
+}
+
+#[test]
+fn each_book_opens_evenly_and_decides_every_swap() {
+    for side in [9, 11, 13] {
+        let (empty, mut engine) = (opened(side, ""), engine("visits=1 swap=1"));
+        let book = Book::shipped(empty.size()).unwrap();
+        let Move::Place(first) = decide(&mut engine, &empty, false) else { panic!("no stone") };
+        assert!(book.even_first_moves().contains(&first), "{first} on {side}x{side}");
+        for position in empty.empty_cells().map(|cell| empty.after(cell)) {
+            let known = book.advice(&position).unwrap();
+            let wanted =
+                if known.win_rate < 0.5 { Move::SwapPieces } else { known.moves[0].cell.into() };
+            assert_eq!(decide(&mut engine, &position, true), wanted);
+        }
+    }
+}
