@@ -10,7 +10,7 @@ use crate::solver::{Route, Wanted};
 /// For a search that is given no limit at all.
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
 /// A quick core's visits a second, times the board's area.
-const CELLS_PER_SECOND: f64 = 500_000.0;
+const CELLS_PER_SECOND: f64 = 700_000.0;
 const SOLVER_IN_ANALYSIS: SolverUse = SolverUse { share: 0.5, least_imbalance: 0.9 };
 
 /// A position, what is wanted of it, and how much that may take. [`Engine::run`](super::Engine::run)
