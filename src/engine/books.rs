@@ -1,7 +1,7 @@
 //! Which book answers a request.
 
 use super::options::EvaluatorKind;
-use super::{Options, Request};
+use super::{BookUse, Options, Request};
 use crate::book::Book;
 
 pub(super) struct Books {
@@ -16,7 +16,7 @@ impl Books {
         Books { named, own: None }
     }
 
-    /// The named book, or else the compiled-in one if it knows more than the search would find.
+    /// The named book, or else the compiled-in one as far as the request allows it.
     pub fn for_request(
         &mut self,
         request: &Request,
@@ -27,13 +27,14 @@ impl Books {
         let fits = |book: &Book| book.size() == size;
         // Whoever names a network or an evaluator wants its judgement.
         let judges_alike = options.net.is_none() && options.evaluator == EvaluatorKind::Network;
-        let allows_own = options.own_book && request.allows_own_book && judges_alike;
+        let allows_own = options.own_book && request.own_book != BookUse::Never && judges_alike;
         if self.named.as_ref().is_some_and(fits) || !allows_own {
             return self.named.as_ref().filter(|book| fits(book));
         }
         self.own = self.own.take().filter(fits).or_else(|| Book::shipped(size));
         let known = self.own.as_ref()?.advice(&request.position)?;
         let visits = request.limits(options).expected_visits(size, threads);
-        self.own.as_ref().filter(|_| known.proven.is_some() || known.visits >= visits)
+        let is_deeper = known.proven.is_some() || known.visits >= visits;
+        self.own.as_ref().filter(|_| is_deeper || request.own_book == BookUse::Always)
     }
 }

@@ -34,7 +34,7 @@ pub(crate) use player::{Timing, Turn};
 pub use progress::Progress;
 pub(crate) use progress::Watch;
 pub use request::Request;
-pub(crate) use request::{Limits, MoveFilter};
+pub(crate) use request::{BookUse, Limits, MoveFilter};
 #[cfg(feature = "threads")]
 pub(crate) use runner::thread_pool;
 pub use solution::Solution;

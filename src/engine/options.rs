@@ -105,7 +105,7 @@ options! {
     book: Option<PathBuf> = None, FileName,
         "An opening book, which answers for the positions that it holds.";
     own_book: bool = true, Switch,
-        "Play and make swap maps from the books that are compiled in, where they know more than a search would.";
+        "Play, swap and make swap maps from the books that are compiled in.";
     level: u8 = STRONGEST_LEVEL, 0..=STRONGEST_LEVEL,
         "Playing strength, from a beginner's opponent to full strength.";
     swap: bool = false, Switch,

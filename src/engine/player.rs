@@ -12,7 +12,7 @@ use super::even::evenest_move;
 use super::levels::Level;
 use super::request::Goal;
 use super::stopwatch::Stopwatch;
-use super::{ClockUse, Clocks, Limits, MoveFilter, Options, Request, Watch};
+use super::{BookUse, ClockUse, Clocks, Limits, MoveFilter, Options, Request, Watch};
 use crate::book::Book;
 use crate::game::{Cell, Color, Game, Move, Position};
 use crate::search::Report;
@@ -93,7 +93,8 @@ fn choose_within(
         return (Move::Resign, None);
     }
     let level = Level::numbered(turn.level.unwrap_or(options.level));
-    let mut request = Request::search(position, options.solver_use()).allowing_own_book();
+    let mut request =
+        Request::search(position, options.solver_use()).using_own_book(BookUse::WhereDeeper);
     if let Some(level) = level {
         limits.visits = Some(limits.visits.unwrap_or(u64::MAX).min(level.visits));
         request = Request::new(position, Goal::WeakSearch).on_threads(1);
@@ -123,10 +124,18 @@ fn choose_within(
         return (evenest_move(analyst, &request, &cells, watch).0.into(), None);
     }
 
-    let may_swap = swap_rule
+    let mut may_swap = swap_rule
         && turn.swap_is_open
         && position.to_move() == Color::White
         && position.stones(Color::Black).count() == 1;
+    if may_swap && level.is_none() && turn.moves == MoveFilter::default() {
+        let for_value = request.clone().using_own_book(BookUse::Always);
+        let book = analyst.books.for_request(&for_value, &options, analyst.threads);
+        match book.and_then(|book| book.advice(position)) {
+            Some(known) if known.win_rate < 0.5 => return (Move::SwapPieces, Some(known)),
+            known => may_swap = known.is_none(),
+        }
+    }
     if may_swap {
         // The swap turns on the position's value, so its search does not end with the best move.
         limits = limits.part(1.0, Duration::ZERO);

@@ -27,8 +27,17 @@ pub struct Request {
     pub(super) restriction: Option<Restriction>,
     /// In place of the engine's own number.
     pub(super) threads: Option<usize>,
-    /// Whether a compiled-in book may answer it.
-    pub(super) allows_own_book: bool,
+    pub(super) own_book: BookUse,
+}
+
+/// Where a compiled-in book that holds the position answers a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BookUse {
+    Never,
+    /// Where it has a proof, or more visits than the limits allow.
+    WhereDeeper,
+    /// For a first move's value, which minimax finds with fewer visits than one search does.
+    Always,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +83,7 @@ impl Request {
             limits: None,
             restriction: None,
             threads: None,
-            allows_own_book: false,
+            own_book: BookUse::Never,
         }
     }
 
@@ -103,8 +112,8 @@ impl Request {
         Request { threads: Some(threads), ..self }
     }
 
-    pub(crate) fn allowing_own_book(self) -> Request {
-        Request { allows_own_book: true, ..self }
+    pub(crate) fn using_own_book(self, own_book: BookUse) -> Request {
+        Request { own_book, ..self }
     }
 
     /// Tries these moves alone, each at least once unless another is proven to win. A cell that is

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Budget, Progress, caution, percent, run_watched};
-use crate::engine::{Engine, Request, SolverUse};
+use crate::engine::{BookUse, Engine, Request, SolverUse};
 use crate::game::{Cell, Color, Position, Size};
 use crate::render::Diagram;
 
@@ -47,8 +47,9 @@ pub(crate) fn swap_map(
     for (done, cell) in size.cells().take(distinct).enumerate() {
         let limits = budget.limits(engine.options(), 1.0, distinct - done);
         let request = Request::search(&Position::new(size).after(cell), solver).within(limits);
-        let report =
-            run_watched(engine, &request.allowing_own_book(), || progress(done, distinct))?;
+        let report = run_watched(engine, &request.using_own_book(BookUse::Always), || {
+            progress(done, distinct)
+        })?;
         moves.push(FirstMove {
             cell,
             win_rate: report.win_rate_of(Color::Black),

@@ -114,7 +114,7 @@ fn the_swap_map_is_proven_on_small_boards_and_estimated_on_large() {
     let from_book = json("swap-map --size 11 --visits 10");
     let map = json("swap-map --size 11 --visits 10 --set own_book=0");
     assert_ne!(from_book, map);
-    assert_eq!(from_book, json("swap-map --size 11 --visits 20"));
+    assert_eq!(from_book, json("swap-map --size 11 --visits 5000"));
     let (corner, centre) = (&map["moves"][0], &map["moves"][60]);
     assert!(
         corner["win_rate"].as_f64() < Some(0.45)

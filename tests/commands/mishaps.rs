@@ -85,7 +85,8 @@ fn a_full_stdout_is_an_error() {
 #[test]
 fn a_folder_that_cannot_be_written_is_refused_before_the_work() {
     // Not even root can make a file in /proc. With these limits the work would never end.
-    let endless = ["analyze a1 --size 19 --svg", "review a1 --size 19 --sgf", "swap-map --svg"];
+    let endless =
+        ["analyze a1 --size 19 --svg", "review a1 --size 19 --sgf", "swap-map --size 19 --svg"];
     for writer in endless {
         run_in(".", &format!("{writer} /proc/out --time 1e6"), "").fails_with(1, "/proc/out");
     }

@@ -45,3 +45,16 @@ fn each_book_opens_evenly_and_decides_every_swap() {
         }
     }
 }
+
+#[test]
+fn the_book_decides_the_swap_even_where_it_leaves_the_move_to_a_search() {
+    let mut engine = engine("time=10000 swap=1");
+    for (first, is_swapped) in [("a2", true), ("d2", false)] {
+        let position = opened(9, first);
+        let known = Book::shipped(position.size()).unwrap().advice(&position).unwrap();
+        let turn = Turn { position, swap_is_open: true, ..Turn::next_in(engine.game()) };
+        let (chosen, report) = engine.choose(&turn, |_| false);
+        assert_eq!(chosen == Move::SwapPieces, is_swapped, "{first}");
+        assert_eq!(report.unwrap().visits == known.visits, is_swapped, "{first}");
+    }
+}
