@@ -72,8 +72,7 @@ fn bad_bytes_and_long_lines_do_no_harm() {
 
 #[test]
 fn the_end_of_the_input_does_not_cut_a_move_short_but_ends_pondering() {
-    let (replies, log) =
-        piped("--visits 2000 --ponder --verbose --set own_book=0", "play b a3\ngenmove w\n");
+    let (replies, log) = piped("--visits 2000 --ponder --verbose", "play b a3\ngenmove w\n");
     assert!(is_cell(replies.strip_prefix("= \n\n= ").unwrap().trim()));
     assert!(log.contains("after 2000 visits"), "{log}");
 }

@@ -13,10 +13,8 @@ fn an_interrupt_ends_the_last_command_read_and_no_other() {
     assert_eq!(client.reply(), "= empty");
     assert!(client.reply().starts_with("? not solved"));
 
-    let (_, log) = piped(
-        "--visits 900 --verbose --set own_book=0",
-        "name\n# interrupt\ngenmove b\nname\n# interrupt\n",
-    );
+    let (_, log) =
+        piped("--visits 900 --verbose", "name\n# interrupt\ngenmove b\nname\n# interrupt\n");
     assert!(log.contains("after 900 visits"), "{log}");
 }
 
