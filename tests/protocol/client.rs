@@ -7,6 +7,11 @@ use std::time::Duration;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// With no book unless it is asked for: it would answer at once, and leave the search untested.
+fn arguments(flags: &str) -> impl Iterator<Item = &str> {
+    flags.split_whitespace().chain((!flags.contains("own_book")).then_some("--set=own_book=0"))
+}
+
 pub struct Client {
     child: Child,
     lines: Receiver<String>,
@@ -15,7 +20,7 @@ pub struct Client {
 impl Client {
     pub fn start(flags: &str) -> Client {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hein"));
-        command.args(flags.split_whitespace()).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command.args(arguments(flags)).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let (sender, lines) = channel();
         let output = BufReader::new(child.stdout.take().unwrap());
@@ -105,12 +110,8 @@ impl Drop for Client {
 /// Pipes a whole script in, and returns stdout and stderr once the engine has exited with 0.
 pub fn piped(flags: &str, script: impl Into<Vec<u8>>) -> (String, String) {
     let mut command = assert_cmd::cargo::cargo_bin_cmd!("hein");
-    let done = command
-        .args(flags.split_whitespace())
-        .write_stdin(script)
-        .timeout(PATIENCE)
-        .assert()
-        .success();
+    let done =
+        command.args(arguments(flags)).write_stdin(script).timeout(PATIENCE).assert().success();
     let output = done.get_output().clone();
     (String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
 }

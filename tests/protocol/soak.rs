@@ -30,7 +30,8 @@ const CHANGES: [&str; 14] = [
 /// game.
 fn soak(games: usize) -> Vec<usize> {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut client = Client::start("--threads 8 --time 0.003 --memory 8 --swap --ponder");
+    let mut client =
+        Client::start("--threads 8 --time 0.003 --memory 8 --swap --ponder --set own_book=1");
     let mut memory = Vec::new();
     for _ in 0..games {
         let width = random.random_range(1..=12);
@@ -79,7 +80,8 @@ fn a_long_soak_gives_only_legal_moves_and_keeps_its_memory() {
 fn check_peak_memory(mebibytes: usize, flags: &str, positions: usize, thought: Duration) {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(2);
     let seconds = thought.as_secs_f64();
-    let mut client = Client::start(&format!("--memory {mebibytes} --time {seconds} {flags}"));
+    let mut client =
+        Client::start(&format!("--memory {mebibytes} --time {seconds} --set own_book=1 {flags}"));
     for _ in 0..positions {
         let size = Size::square(random.random_range(11..=32)).unwrap();
         let count = random.random_range(0..size.area() / 3);

@@ -14,8 +14,9 @@ use super::*;
 use crate::game::testing::{position_of, random_position_with, telling_sizes, true_winner};
 use crate::game::{Cell, Color};
 
+/// With no book, which would answer in place of the search.
 fn engine(settings: &str) -> Engine {
-    let mut options = Options { threads: 1, memory: 16, ..Options::default() };
+    let mut options = Options { threads: 1, memory: 16, own_book: false, ..Options::default() };
     for (name, value) in settings.split(' ').filter_map(|setting| setting.split_once('=')) {
         options.set(name, value).unwrap();
     }

@@ -2,6 +2,10 @@
 
 use super::*;
 
+fn with_book(settings: &str) -> Engine {
+    engine(&format!("own_book=1 {settings}"))
+}
+
 /// Its report of a move, which is stopped at once if it has to be searched for.
 fn report_of_move(engine: &mut Engine, position: &Position) -> Report {
     let turn = Turn { position: position.clone(), ..Turn::next_in(engine.game()) };
@@ -23,17 +27,17 @@ fn a_move_comes_from_the_book_only_where_that_knows_more_and_nothing_else_is_nam
         ("visits=9 evaluator=playout".to_owned(), false),
         ("visits=9 net=tests/inputs/network/1.net".to_owned(), false),
     ] {
-        let report = report_of_move(&mut engine(&settings), &position);
+        let report = report_of_move(&mut with_book(&settings), &position);
         assert_eq!(report.visits == known.visits, is_from_book, "{settings}");
     }
-    let analysis = engine("visits=9").run(&Request::analysis(&position), |_| true);
+    let analysis = with_book("visits=9").run(&Request::analysis(&position), |_| true);
     assert_eq!(analysis.visits, 9);
 }
 
 #[test]
 fn each_book_opens_evenly_and_decides_every_swap() {
     for side in [9, 11, 13] {
-        let (empty, mut engine) = (opened(side, ""), engine("visits=1 swap=1"));
+        let (empty, mut engine) = (opened(side, ""), with_book("visits=1 swap=1"));
         let book = Book::shipped(empty.size()).unwrap();
         let Move::Place(first) = decide(&mut engine, &empty, false) else { panic!("no stone") };
         assert!(book.even_first_moves().contains(&first), "{first} on {side}x{side}");
@@ -48,7 +52,7 @@ fn each_book_opens_evenly_and_decides_every_swap() {
 
 #[test]
 fn the_book_decides_the_swap_even_where_it_leaves_the_move_to_a_search() {
-    let mut engine = engine("time=10000 swap=1");
+    let mut engine = with_book("time=10000 swap=1");
     for (first, is_swapped) in [("a2", true), ("d2", false)] {
         let position = opened(9, first);
         let known = Book::shipped(position.size()).unwrap().advice(&position).unwrap();
