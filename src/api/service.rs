@@ -57,6 +57,12 @@ pub(super) fn identify(request: &[u8]) -> anyhow::Result<(Value, Fields)> {
     let mut fields = Fields(fields?);
     let id: Value = fields.need("id")?;
     ensure!(id.is_string() || id.is_number(), "an id is a string or a number");
+    // JSON has one kind of number, and many programs write 1000 as 1000.0 or 1e3.
+    for value in fields.0.values_mut().filter(|value| value.is_f64()) {
+        if let Some(whole) = value.as_f64().filter(|&number| number as u64 as f64 == number) {
+            *value = (whole as u64).into();
+        }
+    }
     Ok((id, fields))
 }
 

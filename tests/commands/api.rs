@@ -95,6 +95,19 @@ fn a_result_is_the_json_of_the_command() {
 }
 
 #[test]
+fn a_whole_number_may_have_a_point_or_an_exponent() {
+    let plain = json!({"do": "analyze", "record": "c3 b4", "size": 9, "move": 1, "visits": 20});
+    let wanted = Service::start(&[]).result(plain);
+    let mut service = Service::start(&[]);
+    service.send(
+        r#"{"id": 1.0, "do": "analyze", "record": "c3 b4", "size": 9.0, "move": 1.0, "visits": 2e1}"#,
+    );
+    assert_eq!(service.last_answer_to(1.0)["result"], wanted);
+    service.send(json!({"id": 2, "do": "show", "size": 9.5}));
+    assert!(service.last_answer_to(2)["error"].as_str().unwrap().contains("\"size\""));
+}
+
+#[test]
 fn a_long_search_streams_lets_others_through_and_stops() {
     let mut service = Service::start(&[]);
     let mut long = endless("long");
