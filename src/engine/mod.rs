@@ -18,6 +18,7 @@ mod request;
 mod runner;
 mod solution;
 mod stopwatch;
+mod swap;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -3,18 +3,15 @@
 use std::time::Duration;
 
 use rand::SeedableRng;
-use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::analyst::Analyst;
 use super::clock::Clock;
-use super::even::evenest_move;
 use super::levels::Level;
 use super::request::Goal;
 use super::stopwatch::Stopwatch;
-use super::{BookUse, ClockUse, Clocks, Limits, MoveFilter, Options, Request, Watch};
-use crate::book::Book;
-use crate::game::{Cell, Color, Game, Move, Position};
+use super::{BookUse, ClockUse, Clocks, Limits, MoveFilter, Options, Request, Watch, swap};
+use crate::game::{Color, Game, Move, Position};
 use crate::search::Report;
 
 /// A win rate below this is given up, if enough visits stand behind it.
@@ -101,37 +98,18 @@ fn choose_within(
     }
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(options.seed ^ position.key());
 
-    let (size, stones) = (position.size(), position.stone_count());
-    let swap_rule = options.swap && size.is_square();
-    if swap_rule
-        && stones == 0
-        && turn.moves == MoveFilter::default()
-        && position.to_move() == Color::Black
-    {
-        let request = request.within(limits);
-        let book = analyst.books.for_request(&request, &options, analyst.threads);
-        let book = book.filter(|_| level.is_none());
-        if let Some(&cell) = book.map(Book::even_first_moves).unwrap_or_default().choose(random) {
-            return (cell.into(), None);
-        }
-        let mut cells: Vec<Cell> = size.cells().collect();
-        cells.shuffle(random);
-        // Of two cells that a half turn exchanges, one is enough.
-        let keep_upper = cells[0] <= size.half_turn(cells[0]);
-        cells.retain(|&cell| {
-            (cell <= size.half_turn(cell)) == keep_upper || cell == size.half_turn(cell)
-        });
-        return (evenest_move(analyst, &request, &cells, watch).0.into(), None);
+    let swap_rule = options.swap && position.size().is_square();
+    let is_free = turn.moves == MoveFilter::default();
+    if swap_rule && is_free && position.stone_count() == 0 && position.to_move() == Color::Black {
+        return (swap::first_stone(analyst, &request.within(limits), random, watch).into(), None);
     }
 
     let mut may_swap = swap_rule
         && turn.swap_is_open
         && position.to_move() == Color::White
         && position.stones(Color::Black).count() == 1;
-    if may_swap && level.is_none() && turn.moves == MoveFilter::default() {
-        let for_value = request.clone().using_own_book(BookUse::Always);
-        let book = analyst.books.for_request(&for_value, &options, analyst.threads);
-        match book.and_then(|book| book.advice(position)) {
+    if may_swap && is_free {
+        match swap::book_verdict(analyst, &request) {
             Some(known) if known.win_rate < 0.5 => return (Move::SwapPieces, Some(known)),
             known => may_swap = known.is_none(),
         }
@@ -144,7 +122,7 @@ fn choose_within(
     let request = turn.moves.applied_to(request.clone()).unwrap_or(request);
     let mut report = analyst.run(&request.within(limits), watch);
     if level.is_some_and(|level| level.is_careless)
-        && turn.moves == MoveFilter::default()
+        && is_free
         && report.proven != Some(report.to_move)
     {
         report = analyst.raw_report(position, false);

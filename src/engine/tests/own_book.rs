@@ -62,3 +62,11 @@ fn the_book_decides_the_swap_even_where_it_leaves_the_move_to_a_search() {
         assert_eq!(report.unwrap().visits == known.visits, is_swapped, "{first}");
     }
 }
+
+#[test]
+fn a_book_that_is_in_use_is_not_decoded_again() {
+    let [first, other, again] =
+        [9, 11, 9].map(|side| Book::shipped(opened(side, "").size()).unwrap());
+    assert!(std::sync::Arc::ptr_eq(&first, &again));
+    assert_eq!(other.size().width(), 11);
+}
