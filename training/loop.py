@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -18,10 +19,10 @@ from checkpoint import Progress, load_checkpoint, save_checkpoint
 from engine import add_self_play_arguments, run_main, self_play
 from model import Network, Shape
 from trainer import Trainer
-from window import WINDOW_SHARE, Window, read_samples
+from window import WINDOW_SHARE, Samples, Window, read_samples
 
 HERE = Path(__file__).resolve().parent
-# Self-play gives way to the trainer, which has one thread and would otherwise finish last.
+# Self-play gives way to the trainer, which has few threads and would otherwise finish last.
 GIVE_WAY = ["nice"] if shutil.which("nice") else []
 
 
@@ -37,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     add_self_play_arguments(parser, sizes="11")
     add("--games", type=int, default=200, help="games a generation")
     add("--threads", type=int, default=os.cpu_count() or 1, help="for self-play")
-    add("--trainer-threads", type=int, default=1, help="for training on the CPU")
+    add("--trainer-threads", type=int, default=1, help="on the CPU, while games are played")
     add("--batch", type=int, default=256, help="positions a step")
     add("--reuse", type=float, default=4.0, help="times that a position is trained on")
     add("--rate", type=float, default=0.0005, help="learning rate")
@@ -79,7 +80,14 @@ class Run:
             budget = self.arguments.core_hours * 3600
         return spent / budget if budget > 0 else 1.0
 
-    def train(self) -> None:
+    def batches(self, steps: int, is_playing: Callable[[], bool]) -> Iterator[Samples]:
+        """Hands the players' threads to the trainer as soon as their games are over."""
+        own, players = self.arguments.trainer_threads, self.arguments.threads
+        for _ in range(steps):
+            torch.set_num_threads(own if is_playing() else max(own, players))
+            yield self.window.batch(self.arguments.batch)
+
+    def train(self, is_playing: Callable[[], bool]) -> None:
         arguments = self.arguments
         # With fewer positions the network would learn a few games by heart. They wait their turn.
         if len(self.window) < (least := arguments.window[0] // 2):
@@ -87,7 +95,7 @@ class Run:
             return
         rate = np.interp(self.share_done(), [0, 1], [arguments.rate, arguments.final_rate])
         steps = int(np.ceil(self.untrained_positions * arguments.reuse / arguments.batch))
-        self.trainer.learn(self.window, steps, arguments.batch, float(rate))
+        self.trainer.learn(self.batches(steps, is_playing), float(rate))
         self.untrained_positions = 0
 
     def generation(self) -> None:
@@ -101,7 +109,7 @@ class Run:
         )
         with subprocess.Popen([*GIVE_WAY, *command], stdout=subprocess.DEVNULL) as player:
             try:
-                self.train()
+                self.train(lambda: player.poll() is None)
                 if player.wait() != 0:
                     raise subprocess.CalledProcessError(player.returncode, "hein selfplay")
             finally:
@@ -121,7 +129,7 @@ def main() -> None:
     run = Run(arguments)
     while run.share_done() < 1:
         run.generation()
-    run.train()
+    run.train(is_playing=lambda: False)
     run.trainer.save(run.checkpoint)
 
 

@@ -113,7 +113,7 @@ def main() -> None:
         steps = int(np.ceil(positions * arguments.reuse / arguments.batch))
         spent = (time.monotonic() - began) / (60 * arguments.minutes)
         rate = np.interp(spent, [0, 1], [arguments.rate, arguments.rate / 10])
-        trainer.learn(window, steps, arguments.batch, float(rate))
+        trainer.learn((window.batch(arguments.batch) for _ in range(steps)), float(rate))
         trainer.save(checkpoint)
 
 

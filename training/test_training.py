@@ -13,6 +13,7 @@ import torch
 
 import cpu_tower
 import export
+import loop
 from checkpoint import Progress, load_checkpoint, save_checkpoint
 from first_floods import aim_flood, wanted_channels
 from grow import grown
@@ -190,6 +191,18 @@ def test_the_loop_goes_on_from_its_checkpoint_and_the_engine_takes_its_network(t
     assert load_checkpoint(tmp_path / "latest.pt")[1].generations >= 2
     engine = [HEIN, "--net", tmp_path / "latest.net", "--visits", "10"]
     assert subprocess.check_output(engine, input=b"boardsize 1\ngenmove b\n") == b"= \n\n= a1\n\n"
+
+
+def test_the_trainer_takes_the_players_threads_once_their_games_are_over(
+    blocks, tmp_path, monkeypatch
+):
+    flags = f"loop.py --run {tmp_path} --fresh 16x1 --threads 3 --batch 4"
+    monkeypatch.setattr(sys, "argv", flags.split())
+    run, threads = loop.Run(loop.parse_arguments()), []
+    monkeypatch.setattr(torch, "set_num_threads", threads.append)
+    run.window.add(blocks, 100)
+    batches = run.batches(4, is_playing=lambda: len(threads) < 2)
+    assert [len(batch) for batch in batches] == [4] * 4 and threads == [1, 1, 3, 3]
 
 
 def test_a_solve_teaches_its_winner_and_that_a_larger_proof_is_less_sure(tmp_path):

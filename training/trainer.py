@@ -3,6 +3,7 @@
 import copy
 import logging
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ import cpu_tower
 import export
 from checkpoint import Progress, save_checkpoint, write_whole
 from model import EMPTY_PLANE, Network
-from window import Samples, Window
+from window import Samples
 
 VALUE_WEIGHT = 1.5
 WEIGHT_DECAY = 0.03
@@ -126,8 +127,8 @@ class Trainer:
         self.descend()
         return torch.stack([policy_loss, value_loss]).detach()
 
-    def learn(self, window: Window, steps: int, batch: int, rate: float) -> None:
-        if losses := [self.step(window.batch(batch), rate) for _ in range(steps)]:
+    def learn(self, batches: Iterable[Samples], rate: float) -> None:
+        if losses := [self.step(batch, rate) for batch in batches]:
             self.report(torch.stack(losses).mean(0))
 
     def report(self, losses: Tensor) -> None:
