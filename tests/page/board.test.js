@@ -28,6 +28,17 @@ for (const [name, { address }] of Object.entries(homes)) {
       await shows(page, "#advice", "Blue should not swap.");
     });
 
+    test("keeps the line under a resting pointer up to date", async (t) => {
+      const page = await open(t);
+      await page.click("#pick");
+      // It has no line until it is picked.
+      await cell(page, "a1").click();
+      await shows(page, "#board .planned[data-cell=a1]", /^1$/);
+      // By the keyboard, so that the pointer stays.
+      await page.press("#thinking", "Space");
+      await page.locator("#board .planned").first().waitFor({ state: "detached" });
+    });
+
     test("keeps variations and comments through a reload, and saves them", async (t) => {
       const page = await open(t, "#size=5&record=a1+b2");
       await shows(page, "#status", "Move 2: Blue b2");

@@ -48,11 +48,22 @@ function previewLine(cell) {
   if (line.length > 1 || state.line.length) showLine(line.length > 1 ? line : []);
 }
 
+/** The row or the cell that the pointer rests on. @type {{value: string | null} | null} */
+let pointedAt = null;
+
+/** @param {{value: string | null} | null} target */
+function pointAt(target) {
+  pointedAt = target;
+  previewLine(target?.value);
+}
+
 // The rows stay, so that the focus and the pointer do not lose them as the figures change.
 const candidateRows = Array.from({ length: MOST_LISTED }, () => {
   const row = html("button", { hidden: true, onclick: () => attempt(() => enterMove(row.value)) });
-  row.onpointerenter = row.onfocus = () => previewLine(row.value);
-  row.onpointerleave = row.onblur = () => previewLine(null);
+  row.onpointerenter = () => pointAt(row);
+  row.onpointerleave = () => pointAt(null);
+  row.onfocus = () => previewLine(row.value);
+  row.onblur = () => previewLine(null);
   row.append(
     html("b", {}),
     html("span", {}),
@@ -94,9 +105,10 @@ function drawAnalysis() {
     [found.move, rate, brief(found.visits), found.pv.slice(1).join(" ")].forEach(
       (text, column) => (row.children[column].textContent = text),
     );
-    // The first report may have no line yet.
-    if (row.matches(":focus-visible")) previewLine(row.value);
   });
+  // A line changes with each report, and a row's move may too.
+  const previewed = pointedAt ?? candidateRows.find((row) => row.matches(":focus-visible"));
+  if (previewed) previewLine(previewed.value);
   emit("look");
 }
 
@@ -134,6 +146,7 @@ export function pickCell(cell) {
 
 export function setUpAnalysis() {
   byId("candidates").append(...candidateRows);
+  on(["position", "tab"], () => (pointedAt = null));
   on(["position"], () => searchOnly(null));
   on(["tab"], think);
   document.addEventListener("visibilitychange", () => attempt(think));
@@ -147,7 +160,7 @@ export function setUpAnalysis() {
     state.tab === "analysis" && event.pointerType === "mouse";
   byId("board").addEventListener(
     "pointerover",
-    (event) => isPreviewing(event) && previewLine(cellUnder(event)),
+    (event) => isPreviewing(event) && pointAt({ value: cellUnder(event) }),
   );
-  byId("board").addEventListener("pointerleave", (event) => isPreviewing(event) && previewLine(null));
+  byId("board").addEventListener("pointerleave", (event) => isPreviewing(event) && pointAt(null));
 }
